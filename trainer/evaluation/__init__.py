@@ -1,0 +1,1 @@
+"""Measures of a quality model, on any labels or match scores."""

@@ -1,0 +1,93 @@
+"""Outside tools: NIST's MINDTCT, Bozorth3 and NFIQ 2, and the LEADER extractor. All expect 500 ppi."""
+
+import os
+import struct
+from functools import cache
+from typing import Any
+
+import cv2
+import nbis
+import numpy as np
+import torch
+
+from trainer.points import ANGLE, CONFIDENCE, ENDING, X, Y, as_points
+
+BOZORTH_MINUTIAE = 150
+_LEADER_OUTPUT_LAYERS = ("input", "head_conv", "head_atan", "head_nms", "head_conc", "nms")
+
+
+@cache
+def _nbis(with_nfiq2: bool = False) -> Any:
+    return nbis.new_nbis_extractor(
+        nbis.NbisExtractorSettings(
+            min_quality=0, get_center=False, check_fingerprint=False, compute_nfiq2=with_nfiq2, ppi=500
+        )
+    )
+
+
+def _encoded(image: np.ndarray) -> bytes:
+    return bytes(cv2.imencode(".bmp", image)[1])
+
+
+def mindtct(image: np.ndarray) -> np.ndarray:
+    return as_points(
+        (m.x(), m.y(), m.angle(), m.kind() == nbis.MinutiaKind.RIDGE_ENDING, m.reliability())
+        for m in _nbis().extract_minutiae(_encoded(image)).get()
+    )
+
+
+def nfiq2(image: np.ndarray) -> float:
+    """NFIQ 2's score, or NaN where it refuses the image."""
+    try:
+        return float(_nbis(with_nfiq2=True).extract_minutiae(_encoded(image)).quality().score)
+    except nbis.NbisError:
+        return float("nan")
+
+
+def bozorth3(probe: np.ndarray, reference: np.ndarray) -> int:
+    if not len(probe) or not len(reference):
+        return 0
+    return int(_template(probe).compare(_template(reference)))
+
+
+def _template(points: np.ndarray) -> Any:
+    """nbis-py takes outside minutiae only in its own variant of ISO 19794-2, with a 26-byte header."""
+    best = points[np.argsort(-points[:, CONFIDENCE], kind="stable")[:BOZORTH_MINUTIAE]]
+    body = b"".join(
+        struct.pack(
+            ">HHBB",
+            (1 if point[ENDING] else 2) << 14 | max(round(point[X]), 0),
+            max(round(point[Y]), 0),
+            round(point[ANGLE] * 256 / 360) % 256,
+            round(point[CONFIDENCE] * 63),
+        )
+        for point in best.tolist()
+    )
+    side = int(best[:, :2].max()) + 2
+    header = struct.pack(">8sI2xHH7xB", b"FMR\0 20\0", 26 + len(body), side, side, len(best))
+    return _nbis().load_iso_19794_2_2005(header + body)
+
+
+@cache
+def pyfing_tool(name: str) -> Any:
+    os.environ["KERAS_BACKEND"] = "torch"
+    import pyfing
+
+    return getattr(pyfing, name)()
+
+
+@cache
+def _leader() -> Any:
+    tool = pyfing_tool("Leader")
+    # Three times as fast in bfloat16. The output layers stay exact, or ties would double minutiae.
+    for layer in tool.model.layers:
+        if not layer.name.startswith(_LEADER_OUTPUT_LAYERS):
+            for part in layer._flatten_layers():
+                part.dtype_policy = "mixed_bfloat16"
+    return tool
+
+
+def leader(image: np.ndarray) -> np.ndarray:
+    with torch.no_grad():
+        found = _leader().run(image)
+    return as_points((m.x, m.y, np.degrees(m.direction) % 360, m.type == "E", m.quality) for m in found)

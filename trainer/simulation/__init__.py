@@ -1,0 +1,1 @@
+"""Simulated fingermarks, each with the truth that lies under it."""

@@ -1,0 +1,2 @@
+"""Fingermark Workstation."""
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Plain data and constants that every other part shares."""

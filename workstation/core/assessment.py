@@ -1,0 +1,102 @@
+"""What a model says about one image."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from workstation.core.distribution import Summary, summarise
+from workstation.core.levels import LEVELS
+from workstation.core.maps import Box, Maps
+from workstation.core.minutia import Minutia, Singularity
+from workstation.core.model_info import ModelInfo
+from workstation.core.scale import Scale
+
+NO_RIDGE_DETAIL = "No ridge detail was found."
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """One separate mark on the image."""
+
+    box: Box
+    distribution: np.ndarray
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.distribution)
+
+    @property
+    def quality(self) -> float:
+        return self.summary.mean
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """`regions` is ordered best first, and the score is the best one's. `scale` is None where nothing tells it."""
+
+    size: tuple[int, int]
+    scale: Scale | None
+    model: ModelInfo
+    maps: Maps
+    regions: tuple[Region, ...] = ()
+    minutiae: tuple[Minutia, ...] = ()
+    singularities: tuple[Singularity, ...] = ()
+
+    @property
+    def status(self) -> str:
+        return "ok" if self.regions else "no_ridge_detail"
+
+    @property
+    def summary(self) -> Summary | None:
+        return self.regions[0].summary if self.regions else None
+
+    @property
+    def quality(self) -> float | None:
+        return self.regions[0].quality if self.regions else None
+
+    @property
+    def distribution(self) -> np.ndarray | None:
+        return self.regions[0].distribution if self.regions else None
+
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """The quality map at the original's size: 1 to 5, and 0 outside the ridge area."""
+        return self.maps.draw_levels(self.size)
+
+    @cached_property
+    def contribution(self) -> np.ndarray:
+        """The contribution map at the original's size, from 0 to 1."""
+        return self.maps.draw_heat(self.size) / np.float32(255)
+
+    @cached_property
+    def area_mm2(self) -> list[float]:
+        per_mm2 = self.scale.pixels_per_mm**2 if self.scale else 1
+        return [float(pixels / per_mm2) for pixels in self.maps.pixels_per_level()]
+
+    @property
+    def minutiae_per_level(self) -> list[int]:
+        return [sum(minutia.level == level for minutia in self.minutiae) for level in LEVELS]
+
+    def to_record(self) -> dict[str, Any]:
+        summary = self.summary
+        doubt = self.scale.doubt if self.scale else ""
+        return {
+            "status": self.status,
+            "message": (doubt if summary else f"{NO_RIDGE_DETAIL} {doubt}".strip()) or None,
+            "quality": summary and round(summary.mean, 3),
+            "sd": summary and round(summary.sd, 3),
+            "median": summary and summary.median,
+            "interval": summary and list(summary.interval),
+            "distribution": None if self.distribution is None else self.distribution.round(9).tolist(),
+            "area_mm2": [round(area, 2) for area in self.area_mm2],
+            "minutiae": [vars(minutia).copy() for minutia in self.minutiae],
+            "singularities": [asdict(point) for point in self.singularities],
+            "width": self.size[0],
+            "height": self.size[1],
+            "ppi": self.scale and self.scale.ppi,
+            "ppi_source": self.scale and self.scale.source,
+            "regions": [{"box": list(region.box), "quality": round(region.quality, 3)} for region in self.regions],
+            "model": {"name": self.model.name, "version": self.model.version, "sha256": self.model.sha256},
+        }

@@ -1,0 +1,17 @@
+"""Errors whose messages are written for the user."""
+
+
+class WorkstationError(Exception):
+    """Something that the user can understand and put right."""
+
+
+class UsageError(WorkstationError):
+    """A wrong option or argument."""
+
+
+class UnreadableFileError(WorkstationError):
+    """A file that cannot be used. The message gives the cause; the reader's caller adds the name."""
+
+
+class ModelError(WorkstationError):
+    """A model that is missing, damaged or too new."""

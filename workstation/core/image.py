@@ -1,0 +1,46 @@
+"""One decoded image, with what its file says about it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from workstation.core.minutia import Minutia
+
+MAX_PIXELS = 400_000_000  # an A3 page at 1200 ppi has 278 million
+
+
+@dataclass(frozen=True, eq=False)
+class MarkImage:
+    """`pixels` is upright, grey (H x W) or RGB (H x W x 3), of 8 or 16 bits."""
+
+    pixels: np.ndarray
+    tagged_ppi: float | None = None
+    imported_minutiae: tuple[Minutia, ...] = ()
+    import_note: str = ""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+
+def to_grey(pixels: np.ndarray) -> np.ndarray:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
+
+
+def to_eight_bits(pixels: np.ndarray) -> np.ndarray:
+    """For showing. A deep image's own range is spread over the 256 tones, so that nothing is clipped."""
+    if pixels.dtype == np.uint8:
+        return pixels
+    return cv2.normalize(pixels, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+
+
+def resized(pixels: np.ndarray, zoom: float) -> np.ndarray:
+    size = max(round(pixels.shape[1] * zoom), 1), max(round(pixels.shape[0] * zoom), 1)
+    if size == pixels.shape[1::-1]:
+        return pixels
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+
+
+def shrunk_to(pixels: np.ndarray, longest_side: int) -> np.ndarray:
+    return resized(pixels, min(longest_side / max(pixels.shape[:2]), 1))

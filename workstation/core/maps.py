@@ -1,0 +1,61 @@
+"""The quality map and the contribution map of one image."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from workstation.core.levels import LEVELS
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+    def scaled(self, zoom_x: float, zoom_y: float) -> "Box":
+        left, top = int(self.x * zoom_x), int(self.y * zoom_y)
+        right, bottom = round((self.x + self.width) * zoom_x), round((self.y + self.height) * zoom_y)
+        return Box(left, top, max(right - left, 1), max(bottom - top, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """Kept at the resolution at which they were computed; both span `extent` of the original image.
+
+    `levels` is 1 to 5, and 0 outside the ridge area. `heat` is the contribution, 255 at its peak.
+    """
+
+    levels: np.ndarray
+    heat: np.ndarray
+    extent: Box
+
+    def level_at(self, x: float, y: float) -> int:
+        row = (y + 0.5 - self.extent.y) * self.levels.shape[0] / self.extent.height
+        column = (x + 0.5 - self.extent.x) * self.levels.shape[1] / self.extent.width
+        inside = 0 <= row < self.levels.shape[0] and 0 <= column < self.levels.shape[1]
+        return int(self.levels[int(row), int(column)]) if inside else 0
+
+    def pixels_per_level(self) -> list[float]:
+        """Counted in pixels of the original."""
+        weight = self.extent.width * self.extent.height / self.levels.size
+        return [np.count_nonzero(self.levels == level) * weight for level in LEVELS]
+
+    def draw_levels(self, original: tuple[int, int], size: tuple[int, int] | None = None) -> np.ndarray:
+        """The whole image's map, at its own size or at `size`."""
+        return self._draw(self.levels, cv2.INTER_NEAREST_EXACT, original, size or original)
+
+    def draw_heat(self, original: tuple[int, int], size: tuple[int, int] | None = None) -> np.ndarray:
+        return self._draw(self.heat, cv2.INTER_LINEAR, original, size or original)
+
+    def _draw(self, field: np.ndarray, method: int, original: tuple[int, int], size: tuple[int, int]) -> np.ndarray:
+        canvas = np.zeros(size[::-1], np.uint8)
+        window = canvas[self.extent.scaled(size[0] / original[0], size[1] / original[1]).slices]
+        window[:] = cv2.resize(field, window.shape[::-1], interpolation=method)
+        return canvas

@@ -1,0 +1,21 @@
+"""What a model says about itself."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Architecture = Literal["native", "resnet34"]
+CamTarget = Literal["logit", "probability", "log_probability"]
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """`basis` says in plain words what the score means, `data` what it was trained on. `sha256` is the file's."""
+
+    name: str
+    version: str
+    architecture: Architecture
+    basis: str
+    limits: str
+    data: str
+    cam_target: CamTarget = "logit"
+    sha256: str = ""

@@ -1,0 +1,52 @@
+"""An image's resolution, and where the figure came from."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from workstation.core.errors import UsageError
+
+MM_PER_INCH = 25.4
+LOWEST_PPI, HIGHEST_PPI = 150, 10_000
+
+Source = Literal["file", "user", "ruler", "estimated"]
+_SOURCE_WORDS = {
+    "file": "from the file",
+    "user": "given by the user",
+    "ruler": "calibrated on a ruler",
+    "estimated": "estimated from the ridges",
+}
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`doubt` says why a file's tag was questioned or overruled."""
+
+    ppi: float
+    source: Source
+    doubt: str = ""
+
+    def __post_init__(self) -> None:
+        if not LOWEST_PPI <= self.ppi <= HIGHEST_PPI:
+            raise UsageError(f"A resolution of {self.ppi:.0f} ppi is outside {LOWEST_PPI} to {HIGHEST_PPI} ppi.")
+
+    @classmethod
+    def from_ruler(cls, start: tuple[float, float], end: tuple[float, float], millimetres: float) -> "Scale":
+        return cls(round(math.dist(start, end) / millimetres * MM_PER_INCH, 1), "ruler")
+
+    @property
+    def is_measured(self) -> bool:
+        return self.source != "estimated"
+
+    @property
+    def pixels_per_mm(self) -> float:
+        return self.ppi / MM_PER_INCH
+
+    def __str__(self) -> str:
+        return f"{'' if self.is_measured else 'about '}{self.ppi:.0f} ppi, {_SOURCE_WORDS[self.source]}"
+
+
+def round_length(at_most_mm: float) -> float:
+    """The longest of 1, 2, 5, 10... mm that fits, for a scale bar."""
+    decade = 10.0 ** math.floor(math.log10(at_most_mm))
+    return decade * max(step for step in (1, 2, 5) if step == 1 or step * decade <= at_most_mm)

@@ -1,0 +1,1 @@
+"""The pAFQA method: networks, attribution, maps, minutiae and model files."""

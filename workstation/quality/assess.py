@@ -1,0 +1,43 @@
+"""The one assessment function, behind the window, the command and the Python API."""
+
+from dataclasses import replace
+
+import torch
+
+from workstation.core.assessment import Assessment, Region
+from workstation.core.image import MarkImage, to_grey
+from workstation.core.minutia import Singularity
+from workstation.core.scale import Scale
+from workstation.quality.landmarks import find_minutiae, find_singularities
+from workstation.quality.map_drawing import MapCanvas
+from workstation.quality.model import Model
+from workstation.quality.scaling import read_at, settle_scale
+from workstation.quality.scoring import score_regions
+
+
+@torch.inference_mode()
+def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> Assessment:
+    """A given `scale` is trusted; without one it comes from the image's tag and ridges."""
+    grey = to_grey(image.pixels)
+    if scale:
+        trial = read_at(model.reader, grey, scale.ppi)
+    else:
+        scale, trial = settle_scale(model.reader, grey, image.tagged_ppi)
+    field = trial.field
+    canvas = MapCanvas(field, trial.regions)
+    regions = [
+        Region(canvas.paint(scored), scored.distribution)
+        for scored in score_regions(model, grey, field, trial.regions)
+    ]
+    maps = canvas.finish()
+    minutiae = []
+    for minutia in find_minutiae(field, trial.regions):
+        x, y = field.in_original(minutia.x, minutia.y)
+        if level := maps.level_at(x, y):
+            minutiae.append(replace(minutia, x=x, y=y, level=level))
+    singularities = [
+        Singularity(*field.in_original(point.x, point.y), point.type)
+        for point in find_singularities(field, trial.regions)
+    ]
+    regions.sort(key=lambda region: -region.quality)
+    return Assessment(image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities))

@@ -1,0 +1,31 @@
+"""Where the networks run."""
+
+import torch
+
+from workstation.core.errors import UsageError
+
+
+def best_device() -> torch.device:
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def choose_device(name: str | None) -> torch.device:
+    """The named device, or the best one present for `None` and "auto"."""
+    if name is None or name.lower() == "auto":
+        return best_device()
+    present = ["cpu"]
+    if torch.cuda.is_available():
+        present += ["cuda", *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
+    if torch.backends.mps.is_available():
+        present.append("mps")
+    if name.lower() not in present:
+        raise UsageError(f"This computer has no device '{name}'. Choose from: auto, {', '.join(present)}.")
+    return torch.device(name.lower())
+
+
+def describe_device(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"CUDA GPU ({torch.cuda.get_device_name(device)})"
+    return "Apple GPU" if device.type == "mps" else "CPU"

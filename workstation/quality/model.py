@@ -1,0 +1,57 @@
+"""A model, loaded onto a device and ready to assess."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import torch
+
+from workstation.core.errors import ModelError
+from workstation.core.model_info import ModelInfo
+from workstation.quality.devices import choose_device
+from workstation.quality.library import find_model, shipped_model
+from workstation.quality.model_file import read_model
+from workstation.quality.native import NativeNetwork
+from workstation.quality.resnet import PaperNetwork
+from workstation.quality.ridge_reader import RidgeReader
+
+Network = NativeNetwork | PaperNetwork
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`reader` finds the ridge area and minutiae: a native network's own, or else the shipped model's."""
+
+    info: ModelInfo
+    network: Network
+    reader: RidgeReader
+    device: torch.device
+
+
+def load_network(path: Path) -> tuple[ModelInfo, Network]:
+    info, weights = read_model(path)
+    network = NativeNetwork() if info.architecture == "native" else PaperNetwork()
+    try:
+        network.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
+    except RuntimeError as error:
+        raise ModelError(f"{path} does not hold the weights of a {info.architecture} network.") from error
+    return info, network.eval()
+
+
+def load_model(name_or_path: str | Path | None = None, device: str | None = None) -> Model:
+    path = find_model(name_or_path)
+    return _load(path.resolve(), path.stat().st_mtime_ns, choose_device(device))
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path, _changed: int, device: torch.device) -> Model:
+    info, network = load_network(path)
+    if isinstance(network, NativeNetwork):
+        reader = network.reader
+        reader.fold_normalisation()
+    else:
+        reader = load_model(shipped_model(), str(device)).reader
+    network.to(device, memory_format=torch.channels_last).requires_grad_(False)  # type: ignore[call-overload]
+    if device.type == "cuda":
+        torch.backends.cudnn.allow_tf32 = False  # so that a GPU gives the CPU's scores
+    return Model(info, network, reader, device)

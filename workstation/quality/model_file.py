@@ -1,0 +1,63 @@
+"""Model files: safetensors, with a description and a checksum in the header. Reading one runs no code from it."""
+
+import hashlib
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from workstation.core.errors import ModelError
+from workstation.core.files import replacing
+from workstation.core.model_info import Architecture, CamTarget, ModelInfo
+
+if TYPE_CHECKING:
+    from torch import nn
+
+FORMAT_VERSION = 1
+MAX_BYTES = 500_000_000
+_KEY = "fingermark"
+Weights = dict[str, np.ndarray]
+
+
+def _checksum(description: dict[str, str], weights: Weights) -> str:
+    digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
+    for name, values in sorted(weights.items()):
+        digest.update(f"{name} {values.dtype} {values.shape}".encode())
+        digest.update(values.tobytes())
+    return digest.hexdigest()
+
+
+def write_model(path: Path, network: "nn.Module", info: ModelInfo) -> None:
+    weights = {name: values.cpu().contiguous().numpy() for name, values in network.state_dict().items()}
+    description = asdict(info)
+    del description["sha256"]
+    header = {"format": FORMAT_VERSION, "model": description, "content_sha256": _checksum(description, weights)}
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(safetensors.numpy.save(weights, {_KEY: json.dumps(header)}))
+
+
+def read_model(path: Path) -> tuple[ModelInfo, Weights]:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ModelError(f"{path} is larger than any model ({MAX_BYTES // 10**6} MB).")
+        data = path.read_bytes()
+        weights = safetensors.numpy.load(data)
+        header = json.loads(json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"][_KEY])
+        if header["format"] > FORMAT_VERSION:
+            raise ModelError(f"{path} was made by a newer release of this program.")
+        if header["content_sha256"] != _checksum(header["model"], weights):
+            raise ModelError(f"{path} is damaged: its content does not match its checksum.")
+        info = ModelInfo(**header["model"])
+    except OSError as error:
+        raise ModelError(f"Cannot read the model {path}: {error.strerror}.") from error
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise ModelError(f"{path} is damaged, or is not a model of this program.") from error
+    if info.architecture not in get_args(Architecture) or info.cam_target not in get_args(CamTarget):
+        raise ModelError(f"{path} holds a kind of network that this release does not know.")
+    if not all(np.isfinite(values).all() for values in weights.values()):
+        raise ModelError(f"{path} is damaged: some of its weights are not numbers.")
+    return replace(info, sha256=hashlib.sha256(data).hexdigest()), weights

@@ -1,0 +1,48 @@
+"""The native network: the ridge reader, a last convolution that weighs each cell, and the paper's head."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from workstation.quality.head import Head
+from workstation.quality.ridge_reader import FEATURES, Reading, RidgeReader
+
+CELL_FEATURES = FEATURES + 7
+EVIDENCE = 32
+# Pooling is a sum over the ridge area, so that margins do not count. This keeps the sums near 1.
+CELL_WEIGHT = 1 / 256
+
+
+def cell_features(reading: Reading) -> Tensor:
+    """What the last convolution sees of each cell, N x H x W x C."""
+    minutia = functional.max_pool2d(reading.minutia_logit, 2).sigmoid()
+    sure = minutia.pow(3)
+    local = torch.cat([sure * 4, reading.clarity], 1)
+    nearby = functional.avg_pool2d(functional.avg_pool2d(local, 5, 1, 2), 3, 1, 1) * 3
+    parts = (reading.features * 0.5, reading.ridge_logit.sigmoid(), reading.clarity * 3, minutia * 3, sure * 6)
+    return torch.cat([part.permute(0, 2, 3, 1) for part in (*parts, nearby, reading.log_zoom * 3)], 3)
+
+
+class Evidence(nn.Module):
+    """Two 1 x 1 convolutions, written as linear layers so that they can run on the ridge cells alone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(nn.Linear(CELL_FEATURES, 64), nn.ReLU(), nn.Linear(64, EVIDENCE), nn.ReLU())
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.layers(features)
+
+
+class NativeNetwork(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.reader = RidgeReader()
+        self.evidence = Evidence()
+        self.target_layer = nn.Identity()  # where Grad-CAM looks: the evidence inside the ridge area
+        self.head = Head(EVIDENCE, compress=True)
+
+    def forward(self, image: Tensor, ridge_area: Tensor) -> Tensor:
+        """Logits for contrast-normalised images and their ridge areas (N x 1 x H/8 x W/8)."""
+        evidence = self.evidence(cell_features(self.reader(image))).permute(0, 3, 1, 2)
+        return self.head(self.target_layer(evidence * ridge_area).sum((2, 3)) * CELL_WEIGHT)
