@@ -5,14 +5,34 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import torch
+from tqdm import tqdm
+
 from trainer import parallel
+from trainer.shipped import pool
 from trainer.shipped.crops import simulate_crops
+from trainer.shipped.describing import describe_shard, described_marks, fit_graders
+from trainer.shipped.head_training import train_head
 from trainer.shipped.reader_training import train_reader
+from trainer.simulation.marks import simulate_mark
 from trainer.simulation.prints import trace_prints
+from workstation.core.model_info import ModelInfo
+from workstation.quality.library import SHIPPED_NAME
+from workstation.quality.model_file import write_model
+from workstation.quality.native import NativeNetwork
 from workstation.quality.ridge_reader import RidgeReader
 
-_SHARD = 1000
+_CROP_SHARD = 1000
 _HELD_OUT_SUBJECT = 20  # every twentieth
+INFO = ModelInfo(
+    name=SHIPPED_NAME,
+    version="1.0",
+    architecture="native",
+    basis="How useful a mark is for matching, as learned from simulated marks. It is not an examiner's opinion.",
+    limits="Trained on simulated marks with automatic labels. It has not been validated on casework.",
+    data="Marks simulated from NIST's public-domain MINEX III validation prints, scored by four automatic graders.",
+    cam_target="logit",
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +42,8 @@ class Recipe:
     seed: int = 0
     crops: int = 120_000
     reader_steps: int = 60_000
+    marks: int = 12_000
+    head_steps: int = 8000
 
     def split_prints(self) -> tuple[list[Path], list[Path]]:
         """Training and validation prints, which share no subject."""
@@ -32,20 +54,46 @@ class Recipe:
         return [path for path in traced if path not in validation], validation
 
     def shards(
-        self, name: str, stream: int, make: Callable[..., parallel.Arrays], prints: Sequence[Path], count: int
+        self, name: str, stream: int, make: Callable[..., parallel.Arrays], count: int, size: int
     ) -> list[Path]:
+        """`make` takes a seed and a count. Each `stream` has random numbers of its own."""
         pieces = {
-            self.work / name / f"{number}.npz": partial(make, prints, (self.seed, stream, number), min(count, _SHARD))
-            for number in range(max(count // _SHARD, 1))
+            self.work / name / f"{number}.npz": partial(make, (self.seed, stream, number), min(count, size))
+            for number in range(max(count // size, 1))
         }
         return parallel.build_missing(pieces, f"Simulating {name}")
 
+    def pool(self, name: str, stream: int, simulate: pool.Simulate, prints: Sequence[Path], count: int) -> list[Path]:
+        return self.shards(name, stream, partial(pool.simulate_pool, simulate, prints), count, pool.SHARD)
+
     def reader(self) -> RidgeReader:
-        training, validation = self.split_prints()
+        training, validation = (partial(simulate_crops, prints) for prints in self.split_prints())
         return train_reader(
-            self.shards("crops", 1, simulate_crops, training, self.crops),
-            self.shards("held-out-crops", 2, simulate_crops, validation, min(self.crops, 800)),
+            self.shards("crops", 1, training, self.crops, _CROP_SHARD),
+            self.shards("held-out-crops", 2, validation, min(self.crops, 800), _CROP_SHARD),
             self.reader_steps,
             self.seed,
             self.work / "reader.pt",
         )
+
+    def training_pool(self) -> list[Path]:
+        return self.pool("marks", 3, simulate_mark, self.split_prints()[0], self.marks)
+
+    def build(self, output: Path, reader: RidgeReader | None = None) -> None:
+        reader = reader or self.reader()
+        torch.manual_seed(self.seed)
+        network = NativeNetwork()
+        network.reader.load_state_dict(reader.state_dict())
+        reader.fold_normalisation()
+        folder = self.work / f"described-after-{self.reader_steps}-steps"
+        pieces = {folder / shard.name: partial(describe_shard, reader, shard) for shard in self.training_pool()}
+        described = parallel.build_missing(pieces, "Reading marks")
+        marks = list(described_marks(described, fit_graders(described)))
+        with tqdm(desc="Training the head", total=self.head_steps, mininterval=20) as bar:
+
+            def report(_step: int, losses: dict[str, float]) -> None:
+                bar.set_postfix(losses, refresh=False)
+                bar.update()
+
+            train_head(network, marks, self.head_steps, self.seed, INFO.cam_target, report)
+        write_model(output, network, INFO)

@@ -40,7 +40,7 @@ def simulate_mark(
     if rng.random() < 0.55 * harm:
         residue = deposit.smear(rng, residue)
     image, dark_ridges = _photograph(rng, residue, harm)
-    return _with_truth(rng, image, touches, dark_ridges, zoom)
+    return with_truth(rng, image, touches, dark_ridges, zoom)
 
 
 def simulate_bare_surface(rng: Random, shape: Shape) -> Mark:
@@ -50,7 +50,7 @@ def simulate_bare_surface(rng: Random, shape: Shape) -> Mark:
         smudge = deposit.contact(rng, shape, 1) * ramp(clouds(rng, shape, 40, 0.6), -2, 2)
         smudge = deposit.smear(rng, smudge)
     image, _ = _photograph(rng, smudge, rng.random(), bare=True)
-    return _with_truth(rng, image, [], True, 1)
+    return with_truth(rng, image, [], True, 1)
 
 
 def _screen(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -63,7 +63,7 @@ def _inked_print(rng: Random, placed: Placed, zoom: float) -> Mark:
     ink = placed.ink * placed.area if rng.random() < 0.5 else deposit.skin_impression(rng, placed, 0.4)
     ground = rng.uniform(0.5, 1.1)
     image = capture(rng, mix(ground, rng.uniform(0, ground * 0.5), ink), 0.15)
-    return _with_truth(rng, image, [(placed, np.ones(shape, np.float32))], True, zoom)
+    return with_truth(rng, image, [(placed, np.ones(shape, np.float32))], True, zoom)
 
 
 def _photograph(rng: Random, residue: np.ndarray, harm: float, bare: bool = False) -> tuple[np.ndarray, bool]:
@@ -92,7 +92,7 @@ def _cluttered(rng: Random, scene: np.ndarray, count: int) -> np.ndarray:
     return scene
 
 
-def _with_truth(rng: Random, image: np.ndarray, touches: list[Touch], dark_ridges: bool, zoom: float) -> Mark:
+def with_truth(rng: Random, image: np.ndarray, touches: list[Touch], dark_ridges: bool, zoom: float) -> Mark:
     kept = np.ones(image.shape, bool)
     if rng.random() < 0.12:
         image, kept = add_border(rng, image)

@@ -1,6 +1,6 @@
 """What a model says about one image."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -63,12 +63,12 @@ class Assessment:
     @cached_property
     def levels(self) -> np.ndarray:
         """The quality map at the original's size: 1 to 5, and 0 outside the ridge area."""
-        return self.maps.draw_levels(self.size)
+        return self.maps.draw_levels(Box(0, 0, *self.size))
 
     @cached_property
     def contribution(self) -> np.ndarray:
         """The contribution map at the original's size, from 0 to 1."""
-        return self.maps.draw_heat(self.size) / np.float32(255)
+        return self.maps.draw_heat(Box(0, 0, *self.size)) / np.float32(255)
 
     @cached_property
     def area_mm2(self) -> list[float]:
@@ -78,6 +78,17 @@ class Assessment:
     @property
     def minutiae_per_level(self) -> list[int]:
         return [sum(minutia.level == level for minutia in self.minutiae) for level in LEVELS]
+
+    def placed(self, left: int, top: int, size: tuple[int, int]) -> "Assessment":
+        """The assessment of a cut-out, in the pixels of the image that it was cut from."""
+        return replace(
+            self,
+            size=size,
+            maps=replace(self.maps, extent=self.maps.extent.moved(left, top)),
+            regions=tuple(replace(region, box=region.box.moved(left, top)) for region in self.regions),
+            minutiae=tuple(replace(m, x=round(m.x + left, 1), y=round(m.y + top, 1)) for m in self.minutiae),
+            singularities=tuple(replace(point, x=point.x + left, y=point.y + top) for point in self.singularities),
+        )
 
     def to_record(self) -> dict[str, Any]:
         summary = self.summary

@@ -21,8 +21,17 @@ class Summary:
 def summarise(distribution: np.ndarray) -> Summary:
     """The mean is Equation 2; the interval is the central 90%."""
     mean = float(distribution @ SCORES)
-    low, median, high = (np.searchsorted(np.cumsum(distribution), (0.05, 0.5, 0.95)) + 1).tolist()
-    return Summary(mean, float(np.sqrt(distribution @ (SCORES - mean) ** 2)), median, (low, high))
+    low, high = central_interval(distribution)
+    sd = float(np.sqrt(distribution @ (SCORES - mean) ** 2))
+    return Summary(mean, sd, int(_quantile(distribution, 0.5)), (int(low), int(high)))
+
+
+def _quantile(distributions: np.ndarray, share: float) -> np.ndarray:
+    return (distributions.cumsum(-1) < share).sum(-1) + 1
+
+
+def central_interval(distributions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return _quantile(distributions, 0.05), _quantile(distributions, 0.95)
 
 
 def target_distribution(scores: ArrayLike, sigmas: ArrayLike = 1.0) -> np.ndarray:
@@ -34,3 +43,8 @@ def target_distribution(scores: ArrayLike, sigmas: ArrayLike = 1.0) -> np.ndarra
     exponents = -0.5 * ((SCORES - centres[..., None]) / widths[..., None]) ** 2
     normals = np.exp(exponents - exponents.max(-1, keepdims=True))
     return np.nanmean(normals / normals.sum(-1, keepdims=True), axis=-2)
+
+
+def from_tenths(score: float) -> tuple[float, float]:
+    """A score from 1 to 10 stands at the centre of its tenth, with the sigma of an even spread over it."""
+    return score * 10 - 4.5, 10 / 12**0.5

@@ -13,5 +13,13 @@ class UnreadableFileError(WorkstationError):
     """A file that cannot be used. The message gives the cause; the reader's caller adds the name."""
 
 
+class CaseError(WorkstationError):
+    """A case that cannot be opened, or an edit that was not saved."""
+
+
+class CancelledError(WorkstationError):
+    """The user stopped the work."""
+
+
 class ModelError(WorkstationError):
     """A model that is missing, damaged or too new."""

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from workstation.core.errors import UnreadableFileError
 from workstation.core.minutia import Minutia
 
 MAX_PIXELS = 400_000_000  # an A3 page at 1200 ppi has 278 million
+MAX_SIDE = 65_535
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,16 @@ class MarkImage:
         return self.pixels.shape[1], self.pixels.shape[0]
 
 
+def check_size(width: int, height: int) -> None:
+    if width <= 0 or height <= 0:
+        raise UnreadableFileError("The image has no pixels.")
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise UnreadableFileError(
+            f"At {width:,} × {height:,} pixels the image is past the limit of {MAX_PIXELS // 10**6} million pixels"
+            f" and {MAX_SIDE:,} a side."
+        )
+
+
 def to_grey(pixels: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
 
@@ -33,6 +45,14 @@ def to_eight_bits(pixels: np.ndarray) -> np.ndarray:
     if pixels.dtype == np.uint8:
         return pixels
     return cv2.normalize(pixels, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+
+
+def pyramid(pixels: np.ndarray, smallest: int = 512) -> list[np.ndarray]:
+    """The image, then again and again at half the size."""
+    steps = [pixels]
+    while max(steps[-1].shape[:2]) > smallest:
+        steps.append(resized(steps[-1], 0.5))
+    return steps
 
 
 def resized(pixels: np.ndarray, zoom: float) -> np.ndarray:

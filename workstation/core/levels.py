@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 BINS = 100
 LEVEL_COUNT = 5
 BINS_PER_LEVEL = BINS // LEVEL_COUNT
@@ -29,7 +31,25 @@ COLOUR_BLIND = Palette(
 MINUTIA_COLOUR: Colour = (0, 90, 255)
 SINGULARITY_COLOUR: Colour = (215, 0, 215)
 IMPORTED_COLOUR: Colour = (0, 200, 215)
+CONFIDENCE_COLOURS: dict[str, Colour] = {"green": (0, 200, 60), "yellow": (255, 215, 0), "red": (255, 30, 30)}
+SERIES_COLOURS: tuple[Colour, ...] = (
+    *((0, 114, 178), (213, 94, 0), (0, 158, 115), (204, 121, 167), (230, 159, 0)),
+    *((86, 180, 233), (140, 86, 75), (127, 127, 127), (148, 103, 189), (120, 140, 0)),
+)
 HEAT_COLOURS: tuple[Colour, ...] = ((10, 5, 60), (110, 25, 125), (210, 65, 80), (250, 155, 25), (252, 250, 165))
+
+
+def level_table(palette: Palette) -> np.ndarray:
+    """RGBA for each byte of a level map; transparent outside the ridge area."""
+    table = np.zeros((256, 4), np.uint8)
+    table[1 : LEVEL_COUNT + 1] = [(*colour, 255) for colour in palette.colours]
+    return table
+
+
+def heat_table() -> np.ndarray:
+    stops = np.linspace(0, 255, len(HEAT_COLOURS))
+    channels = [np.interp(range(256), stops, channel) for channel in zip(*HEAT_COLOURS, strict=True)]
+    return np.stack([*channels, (np.arange(256) > 0) * 255], 1).astype(np.uint8)
 
 
 def level_bounds(level: int) -> tuple[int, int]:

@@ -19,6 +19,12 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
+    def moved(self, right: int, down: int) -> "Box":
+        return self._replace(x=self.x + right, y=self.y + down)
+
+    def overlaps(self, other: "Box") -> bool:
+        return all(a.start < b.stop and b.start < a.stop for a, b in zip(self.slices, other.slices, strict=True))
+
     def scaled(self, zoom_x: float, zoom_y: float) -> "Box":
         left, top = int(self.x * zoom_x), int(self.y * zoom_y)
         right, bottom = round((self.x + self.width) * zoom_x), round((self.y + self.height) * zoom_y)
@@ -47,15 +53,16 @@ class Maps:
         weight = self.extent.width * self.extent.height / self.levels.size
         return [np.count_nonzero(self.levels == level) * weight for level in LEVELS]
 
-    def draw_levels(self, original: tuple[int, int], size: tuple[int, int] | None = None) -> np.ndarray:
-        """The whole image's map, at its own size or at `size`."""
-        return self._draw(self.levels, cv2.INTER_NEAREST_EXACT, original, size or original)
+    def draw_levels(self, view: Box, size: tuple[int, int] | None = None) -> np.ndarray:
+        """The map over `view`, a part of the original that holds `extent`, at its own size or at `size`."""
+        return self._draw(self.levels, cv2.INTER_NEAREST_EXACT, view, size or view[2:])
 
-    def draw_heat(self, original: tuple[int, int], size: tuple[int, int] | None = None) -> np.ndarray:
-        return self._draw(self.heat, cv2.INTER_LINEAR, original, size or original)
+    def draw_heat(self, view: Box, size: tuple[int, int] | None = None) -> np.ndarray:
+        return self._draw(self.heat, cv2.INTER_LINEAR, view, size or view[2:])
 
-    def _draw(self, field: np.ndarray, method: int, original: tuple[int, int], size: tuple[int, int]) -> np.ndarray:
+    def _draw(self, field: np.ndarray, method: int, view: Box, size: tuple[int, int]) -> np.ndarray:
         canvas = np.zeros(size[::-1], np.uint8)
-        window = canvas[self.extent.scaled(size[0] / original[0], size[1] / original[1]).slices]
+        place = self.extent.moved(-view.x, -view.y).scaled(size[0] / view.width, size[1] / view.height)
+        window = canvas[place.slices]
         window[:] = cv2.resize(field, window.shape[::-1], interpolation=method)
         return canvas

@@ -7,6 +7,8 @@ from typing import Literal
 from workstation.core.errors import UsageError
 
 MM_PER_INCH = 25.4
+STANDARD_PPI = 500
+HIGHEST_CAMERA_TAG = 350  # cameras write 180 to 350 ppi, whatever they show
 LOWEST_PPI, HIGHEST_PPI = 150, 10_000
 
 Source = Literal["file", "user", "ruler", "estimated"]

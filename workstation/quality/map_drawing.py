@@ -16,17 +16,15 @@ def _enlarged(cells: np.ndarray) -> np.ndarray:
     return cv2.resize(cells, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_CUBIC)
 
 
-def _levels_and_heat(level_cams: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`level_cams` sum to at most 1 in each cell. Where all five are zero the level is the lowest."""
+def _levels_and_heat(level_cams: np.ndarray, heat: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where all five are zero the level is the lowest."""
     area = (_enlarged(cv2.GaussianBlur(inside.astype(np.float32), (3, 3), 0.6)) > 0.5).view(np.uint8)
     strongest = _enlarged(level_cams[0])
-    total = strongest.copy()
     levels = np.ones(strongest.shape, np.uint8)
     for level, cam in enumerate(map(_enlarged, level_cams[1:]), 2):
         np.maximum(levels, (cam > np.maximum(strongest, 0)).view(np.uint8) * level, out=levels)
         np.maximum(strongest, cam, out=strongest)
-        total += cam
-    return levels * area, cv2.convertScaleAbs(total, alpha=255) * area
+    return levels * area, _enlarged(heat) * area
 
 
 class MapCanvas:
@@ -39,12 +37,12 @@ class MapCanvas:
     def paint(self, region: ScoredRegion) -> Box:
         """Returns the region's bounds in the original image."""
         window, inside = region.window, self._regions[region.window.slices] == region.number
-        cams = region.level_cams / (region.level_cams.sum(0)[inside].max() or 1)
+        heat = (np.clip(region.contribution / (region.contribution[inside].max() or 1), 0, 1) * 255).astype(np.uint8)
         for top in range(0, window.height, _STRIP):
             first = max(top - _REACH, 0)
             rows = slice(first, top + _STRIP + _REACH)
             strip = Box(window.x, window.y + top, window.width, min(_STRIP, window.height - top)).scaled(CELL, CELL)
-            painted = _levels_and_heat(cams[:, rows], inside[rows])
+            painted = _levels_and_heat(region.level_cams[:, rows], heat[rows], inside[rows])
             for canvas, values in zip((self._levels, self._heat), painted, strict=True):
                 part = canvas[strip.slices]
                 np.maximum(part, values[(top - first) * CELL :][: part.shape[0], : part.shape[1]], out=part)

@@ -30,7 +30,7 @@ class Model:
 
 def load_network(path: Path) -> tuple[ModelInfo, Network]:
     info, weights = read_model(path)
-    network = NativeNetwork() if info.architecture == "native" else PaperNetwork()
+    network = NativeNetwork("level_head.output.bias" in weights) if info.architecture == "native" else PaperNetwork()
     try:
         network.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
     except RuntimeError as error:

@@ -35,12 +35,15 @@ class Evidence(nn.Module):
 
 
 class NativeNetwork(nn.Module):
-    def __init__(self) -> None:
+    """An adapted network keeps its first head as `level_head`, so that a lab's severity does not move the levels."""
+
+    def __init__(self, adapted: bool = False) -> None:
         super().__init__()
         self.reader = RidgeReader()
         self.evidence = Evidence()
         self.target_layer = nn.Identity()  # where Grad-CAM looks: the evidence inside the ridge area
         self.head = Head(EVIDENCE, compress=True)
+        self.level_head = Head(EVIDENCE, compress=True) if adapted else None
 
     def forward(self, image: Tensor, ridge_area: Tensor) -> Tensor:
         """Logits for contrast-normalised images and their ridge areas (N x 1 x H/8 x W/8)."""

@@ -10,9 +10,10 @@ import torch
 from workstation.core.errors import WorkstationError
 from workstation.core.image import MAX_PIXELS, resized
 from workstation.core.maps import Box
+from workstation.core.scale import STANDARD_PPI
 from workstation.quality.contrast import normalise_contrast
 from workstation.quality.native import CELL_FEATURES, cell_features
-from workstation.quality.ridge_reader import CELL, PPI, SIDE_MULTIPLE, RidgeReader
+from workstation.quality.ridge_reader import CELL, SIDE_MULTIPLE, RidgeReader
 
 TILE = 1280
 # More than the network and the contrast normalisation together can see, so that tiles leave no seams.
@@ -84,7 +85,7 @@ def _in_cells(spans: tuple[slice, slice], cell: int, origin: tuple[int, int] = (
 @torch.inference_mode()
 def read_ridges(reader: RidgeReader, grey: np.ndarray, ppi: float) -> RidgeField:
     extent = without_margins(grey)
-    zoom = 1 if abs(ppi / PPI - 1) < 0.005 else PPI / ppi
+    zoom = 1 if abs(ppi / STANDARD_PPI - 1) < 0.005 else STANDARD_PPI / ppi
     if extent.width * extent.height * zoom**2 > MAX_PIXELS:
         raise WorkstationError(f"At {ppi:.0f} ppi this image would show too large an area. Check its resolution.")
     grey = resized(grey[extent.slices], zoom)

@@ -6,7 +6,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-PPI = 500
 CELL = 8
 MINUTIA_CELL = 4
 SIDE_MULTIPLE = 16

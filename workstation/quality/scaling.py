@@ -6,18 +6,18 @@ from functools import cache
 
 import numpy as np
 
-from workstation.core.scale import HIGHEST_PPI, LOWEST_PPI, Scale
+from workstation.core.scale import HIGHEST_CAMERA_TAG, HIGHEST_PPI, LOWEST_PPI, Scale
 from workstation.quality.regions import certainty, find_regions
 from workstation.quality.ridge_field import RidgeField, read_ridges
 from workstation.quality.ridge_reader import RidgeReader
 
-STANDARD_PPI = (500, 1000)
+_USUAL_PPI = (500, 1000)
 # The reader knows ridges from 0.6 to 1.6 times their true size, so these cover 300 to 3200 ppi.
 _TRIAL_PPI = (500, 1000, 2000)
 _LARGE_IMAGE = 4_000_000
 _CONVINCING = 120.0  # in certain cells: 20 mm²
-# People's ridge spacing varies by a quarter. Cameras write 180 to 350 whatever they show, and earn less trust.
-_TAG_TOLERANCE, _CAMERA_TAG_TOLERANCE, _HIGHEST_CAMERA_TAG = 1.5, 1.3, 350
+# People's ridge spacing varies by a quarter. Cameras earn less trust.
+_TAG_TOLERANCE, _CAMERA_TAG_TOLERANCE = 1.5, 1.3
 _NEAR_STANDARD = (0.85, 1.2)
 
 
@@ -47,7 +47,7 @@ def read_at(reader: RidgeReader, grey: np.ndarray, ppi: float) -> Trial:
 def _rounded(estimate: float) -> float:
     """Most images are at a standard resolution, so an estimate that is near one is taken to mean it."""
     low, high = _NEAR_STANDARD
-    near = [ppi for ppi in STANDARD_PPI if low <= estimate / ppi <= high]
+    near = [ppi for ppi in _USUAL_PPI if low <= estimate / ppi <= high]
     return float(near[0] if near else min(max(round(estimate, -1), LOWEST_PPI), HIGHEST_PPI))
 
 
@@ -55,7 +55,7 @@ def settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None
     """The scale is None for an image with neither a usable tag nor ridges."""
     tag = tagged_ppi if tagged_ppi and LOWEST_PPI <= tagged_ppi <= HIGHEST_PPI else None
     read = cache(lambda ppi: read_at(reader, grey, ppi))
-    from_camera = tag is not None and tag <= _HIGHEST_CAMERA_TAG
+    from_camera = tag is not None and tag <= HIGHEST_CAMERA_TAG
     tolerance = _CAMERA_TAG_TOLERANCE if from_camera else _TAG_TOLERANCE
     # A low tag is tried last: it is seldom true, and would enlarge a photograph for nothing.
     candidates = sorted(map(float, _TRIAL_PPI), reverse=grey.size > _LARGE_IMAGE)
@@ -81,6 +81,6 @@ def settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None
     suggestion = f"The file says {tag:.0f} ppi, but the ridge spacing suggests about {best.ppi:.0f} ppi."
     if best.agrees_with(tag, tolerance) or (best.support < _CONVINCING and not from_camera):
         return Scale(tag, "file"), read(tag)
-    if any(abs(tag / ppi - 1) < 0.02 for ppi in STANDARD_PPI):
+    if any(abs(tag / ppi - 1) < 0.02 for ppi in _USUAL_PPI):
         return Scale(tag, "file", f"{suggestion} The file's figure was used; check it."), read(tag)
     return Scale(best.ppi, "estimated", f"{suggestion} The estimate was used."), best

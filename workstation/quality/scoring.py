@@ -21,12 +21,13 @@ _MARGIN = 2  # cells, the reach of bicubic enlargement
 
 @dataclass(frozen=True, eq=False)
 class ScoredRegion:
-    """`level_cams` (5 x H x W) covers `window`, which is in cells."""
+    """`level_cams` (5 x H x W) and `contribution` (H x W) cover `window`, which is in cells."""
 
     number: int
     window: Box
     distribution: np.ndarray
     level_cams: np.ndarray
+    contribution: np.ndarray
 
 
 def region_rows(field: RidgeField, regions: np.ndarray) -> list[np.ndarray]:
@@ -45,17 +46,20 @@ def score_regions(model: Model, grey: np.ndarray, field: RidgeField, regions: np
         if isinstance(model.network, NativeNetwork):
             evidence = model.network.evidence(torch.from_numpy(field.features[rows]).to(model.device))
             logits, cams = grad_cams(model.network.head, evidence, CELL_WEIGHT, model.info.cam_target)
-            level_cams = np.zeros((LEVEL_COUNT, window.height, window.width), np.float32)
-            level_cams[:, cells[:, 0] - top, cells[:, 1] - left] = group_by_level(cams).T.cpu().numpy()
+            total = cams.sum(1, keepdim=True)
+            if model.network.level_head:
+                _, cams = grad_cams(model.network.level_head, evidence, CELL_WEIGHT, model.info.cam_target)
+            maps = np.zeros((LEVEL_COUNT + 1, window.height, window.width), np.float32)
+            maps[:, cells[:, 0] - top, cells[:, 1] - left] = torch.cat([group_by_level(cams), total], 1).T.cpu().numpy()
         else:
             # The paper's network sees the whole image, unless that holds several marks.
             covered = window.scaled(CELL * field.zoom[0], CELL * field.zoom[1])
-            covered = covered._replace(x=covered.x + field.extent.x, y=covered.y + field.extent.y)
+            covered = covered.moved(field.extent.x, field.extent.y)
             seen = covered if len(all_rows) > 1 else Box(0, 0, *grey.shape[::-1])
             logits, coarse, square = paper_cams(model, grey[seen.slices])
-            square = square._replace(x=square.x + seen.x, y=square.y + seen.y)
-            level_cams = np.stack([_resampled(cam, square, covered, window) for cam in coarse])
-        yield ScoredRegion(number, window, logits.cpu().double().softmax(0).numpy(), level_cams)
+            square = square.moved(seen.x, seen.y)
+            maps = np.stack([_resampled(cam, square, covered, window) for cam in (*coarse, coarse.sum(0))])
+        yield ScoredRegion(number, window, logits.cpu().double().softmax(0).numpy(), maps[:-1], maps[-1])
 
 
 def paper_cams(model: Model, grey: np.ndarray) -> tuple[torch.Tensor, np.ndarray, Box]:

@@ -1,0 +1,57 @@
+"""Runs the trained reader over the pool, so that the head can learn from its cells."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from trainer import parallel
+from trainer.shipped.graders import SIGMA, Graders, local_level_shares, local_value, raw_measures
+from trainer.shipped.head_training import DescribedMark
+from trainer.shipped.pool import read_pool
+from workstation.core.distribution import target_distribution
+from workstation.core.scale import STANDARD_PPI
+from workstation.quality.ridge_reader import CELL, RidgeReader
+from workstation.quality.scaling import read_at
+from workstation.quality.scoring import region_rows
+
+_VIEWS = 2
+
+
+def describe_shard(reader: RidgeReader, shard: Path) -> parallel.Arrays:
+    """Each mark as it is, and once more turned, mirrored and resampled. Only its largest region is kept."""
+    rng = np.random.default_rng(int(shard.stem))
+    cells, values, counts, measures, kept = [], [], [], [], []
+    for mark in read_pool([shard]):
+        image, value = mark["image"], local_value(mark)
+        for view in range(_VIEWS):
+            if view:
+                turns, step = int(rng.integers(1, 4)), int(rng.choice((-1, 1)))
+                image, value = (np.ascontiguousarray(np.rot90(field, turns)[::step]) for field in (image, value))
+                image = cv2.GaussianBlur(image, (3, 3), rng.uniform(0.1, 0.5))
+            trial = read_at(reader, image, STANDARD_PPI)
+            rows = max(region_rows(trial.field, trial.regions), key=len, default=None)
+            kept.append(rows is not None)
+            measures.append(raw_measures(mark) if not view else measures[-1])
+            if rows is not None:
+                corner = np.array([trial.field.extent.y, trial.field.extent.x]) / CELL
+                places = np.minimum(np.rint(trial.field.feature_cells[rows] + corner), np.array(value.shape) - 1)
+                cells.append(trial.field.features[rows].astype(np.float16))
+                values.append(value[tuple(places.astype(int).T)])
+                counts.append(len(rows))
+    joined = {"cells": np.concatenate(cells), "value": np.concatenate(values)}
+    return {**joined, "counts": np.array(counts), "measures": np.array(measures), "kept": np.array(kept)}
+
+
+def fit_graders(described: Sequence[Path]) -> Graders:
+    return Graders.fitted_to(np.concatenate([np.load(path)["measures"][::_VIEWS] for path in described]))
+
+
+def described_marks(described: Sequence[Path], graders: Graders) -> Iterator[DescribedMark]:
+    for shard in map(parallel.load, described):
+        targets = target_distribution(graders.grade(shard["measures"][shard["kept"]]), SIGMA).astype(np.float32)
+        columns = shard["cells"], shard["value"], local_level_shares(shard["value"])
+        parts = (torch.from_numpy(column).split(shard["counts"].tolist()) for column in columns)
+        yield from map(DescribedMark, *parts, torch.from_numpy(targets))

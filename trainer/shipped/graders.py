@@ -1,0 +1,81 @@
+"""The four automatic graders whose scores, joined by Equation 4, are the shipped model's labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.stats import rankdata
+
+from trainer.parallel import Arrays
+from trainer.points import CONFIDENCE, X, Y, values_at
+from trainer.shipped.pool import EXTRACTORS
+from trainer.simulation.fields import ramp
+from trainer.simulation.truth import CELL
+from workstation.quality.landmarks import singular_points
+
+NAMES = ("visible minutiae", "clear area", "MINDTCT and Bozorth3", "LEADER and Bozorth3")
+SIGMA = 3.0
+# What sets the scale: about twelve sure minutiae make a mark of middling value.
+_MINUTIAE = (0, 2, 5, 12, 20, 30, 40, 60, 90)
+_MINUTIA_GRADES = (1, 5, 14, 41, 66, 82, 89, 95, 99)
+_LANDMARK_CELLS = 60
+_CHANCE_SCORES = {"mindtct": 14, "leader": 6}  # what Bozorth3 also gives to different fingers
+_LEAST_CLEAN_SCORE = 40
+_LEVEL_EDGES = (0.34, 0.47, 0.62, 0.80)
+
+
+def raw_measures(mark: Arrays) -> np.ndarray:
+    """One number for each grader, or NaN where even the clean print hardly matches its mate."""
+    clarity, points = mark["clarity"], mark["true_points"]
+    sureness = points[:, CONFIDENCE] * (0.35 + 0.65 * ramp(values_at(clarity, points, CELL), 0.3, 0.65))
+    landmarks = singular_points(np.moveaxis(mark["flow"], 0, 2), cv2.blur(clarity, (5, 5)) > 0.4)
+    clear_area = ramp(clarity, 0.25, 0.75).sum() + _LANDMARK_CELLS * min(len(landmarks), 4)
+    mated = [
+        mark[f"{name}_mated"][0] if mark[f"{name}_clean_mated"][0] >= _LEAST_CLEAN_SCORE else np.nan
+        for name in EXTRACTORS
+    ]
+    return np.array([sureness.sum(), clear_area, *mated])
+
+
+@dataclass(frozen=True)
+class Graders:
+    """Each grader's measure is graded by its rank, so that all use the scale as the first one does."""
+
+    tables: Sequence[tuple[np.ndarray, np.ndarray]]
+
+    @classmethod
+    def fitted_to(cls, measures: np.ndarray) -> "Graders":
+        tables = [(np.array(_MINUTIAE), np.array(_MINUTIA_GRADES))]
+        reference = np.interp(measures[:, 0], *tables[0])
+        for column in measures.T[1:]:
+            known = ~np.isnan(column)
+            values, first = np.unique(column[known], return_index=True)
+            shares = (rankdata(column[known])[first] - 0.5) / known.sum()
+            tables.append((values, np.quantile(reference[known], shares)))
+        return cls(tables)
+
+    def grade(self, measures: np.ndarray) -> np.ndarray:
+        """Marks x graders, from 1 to 100."""
+        grades = np.stack([np.interp(column, *table) for column, table in zip(measures.T, self.tables, strict=True)], 1)
+        for column, name in enumerate(EXTRACTORS, 2):
+            # A score that chance could give sets only a ceiling.
+            ceiling = np.interp(_CHANCE_SCORES[name], *self.tables[column])
+            by_chance = measures[:, column] <= _CHANCE_SCORES[name]
+            grades[by_chance, column] = np.minimum(grades[by_chance, 0], ceiling)
+        return grades
+
+
+def local_value(mark: Arrays) -> np.ndarray:
+    """For each cell, its clarity, raised near visible minutiae: the truth to which the maps are held."""
+    clarity, points = mark["clarity"], mark["true_points"]
+    rows, columns = ((np.arange(side) + 0.5) * CELL for side in clarity.shape)
+    down, across = (np.exp(np.square((at - points[:, axis, None]) / 20) / -2) for at, axis in ((rows, Y), (columns, X)))
+    nearness = np.minimum((down * points[:, CONFIDENCE, None]).T @ across, 1.2)
+    return (cv2.GaussianBlur(clarity, (0, 0), 0.8) * (0.88 + 0.3 * nearness)).astype(np.float32)
+
+
+def local_level_shares(value: np.ndarray) -> np.ndarray:
+    """The five levels as soft targets, along a new last axis."""
+    above = 1 / (1 + np.exp((np.array(_LEVEL_EDGES) - value[..., None]) / 0.02))
+    return -np.diff(above, prepend=1, append=0).astype(np.float32)

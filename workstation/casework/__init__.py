@@ -1,0 +1,1 @@
+"""Cases: originals, marks, examiners' records, stored assessments and the audit trail."""
