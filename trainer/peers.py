@@ -2,17 +2,20 @@
 
 import os
 import struct
-from functools import cache
+import threading
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import cv2
 import nbis
 import numpy as np
-import torch
 
 from trainer.points import ANGLE, CONFIDENCE, ENDING, X, Y, as_points
 
 BOZORTH_MINUTIAE = 150
+_SMALLEST_SIDE = 64
+_one_at_a_time = threading.Lock()  # NBIS keeps state in globals
 _LEADER_OUTPUT_LAYERS = ("input", "head_conv", "head_atan", "head_nms", "head_conc", "nms")
 
 
@@ -30,29 +33,41 @@ def _encoded(image: np.ndarray) -> bytes:
 
 
 def mindtct(image: np.ndarray) -> np.ndarray:
+    try:
+        found = _nbis().extract_minutiae(_encoded(image)).get() if min(image.shape) >= _SMALLEST_SIDE else []
+    except nbis.NbisError:
+        found = []
     return as_points(
-        (m.x(), m.y(), m.angle(), m.kind() == nbis.MinutiaKind.RIDGE_ENDING, m.reliability())
-        for m in _nbis().extract_minutiae(_encoded(image)).get()
+        (m.x(), m.y(), m.angle(), m.kind() == nbis.MinutiaKind.RIDGE_ENDING, m.reliability()) for m in found
     )
 
 
 def nfiq2(image: np.ndarray) -> float:
     """NFIQ 2's score, or NaN where it refuses the image."""
     try:
-        return float(_nbis(with_nfiq2=True).extract_minutiae(_encoded(image)).quality().score)
+        if min(image.shape) >= _SMALLEST_SIDE:
+            with _one_at_a_time:
+                return float(_nbis(with_nfiq2=True).extract_minutiae(_encoded(image)).quality().score)
     except nbis.NbisError:
-        return float("nan")
+        pass
+    return float("nan")
 
 
 def bozorth3(probe: np.ndarray, reference: np.ndarray) -> int:
-    if not len(probe) or not len(reference):
-        return 0
-    return int(_template(probe).compare(_template(reference)))
+    return bozorth3_many(probe, [reference])[0]
 
 
-def _template(points: np.ndarray) -> Any:
+def bozorth3_many(probe: np.ndarray, references: Sequence[np.ndarray]) -> list[int]:
+    own = _template(probe.tobytes()) if len(probe) else None
+    return [int(own.compare(_template(other.tobytes()))) if own and len(other) else 0 for other in references]
+
+
+@lru_cache(maxsize=2048)
+def _template(stored: bytes) -> Any:
     """nbis-py takes outside minutiae only in its own variant of ISO 19794-2, with a 26-byte header."""
+    points = np.frombuffer(stored, np.float32).reshape(-1, 5)
     best = points[np.argsort(-points[:, CONFIDENCE], kind="stable")[:BOZORTH_MINUTIAE]]
+    best = best[np.lexsort((best[:, Y], best[:, X].round()))]  # Bozorth3 takes them to be in order of x
     body = b"".join(
         struct.pack(
             ">HHBB",
@@ -88,6 +103,8 @@ def _leader() -> Any:
 
 
 def leader(image: np.ndarray) -> np.ndarray:
+    import torch
+
     with torch.no_grad():
         found = _leader().run(image)
     return as_points((m.x, m.y, np.degrees(m.direction) % 360, m.type == "E", m.quality) for m in found)

@@ -1,6 +1,6 @@
 """What is gained, and lost, by setting aside the marks of lowest quality."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,11 @@ def thinned(*columns: np.ndarray) -> list[list[float]]:
 
 
 def compare_on_mated(
-    qualities: Mapping[str, np.ndarray], mated_scores: np.ndarray, threshold: float, groups: np.ndarray
+    qualities: Mapping[str, np.ndarray],
+    mated_scores: np.ndarray,
+    threshold: float,
+    groups: np.ndarray,
+    cut_offs: Iterable[int] = CUT_OFFS,
 ) -> dict[str, Any]:
     """One row for each mated comparison. An error is a score under `threshold`. The first method is the model."""
     errors = mated_scores < threshold
@@ -46,18 +50,18 @@ def compare_on_mated(
 
         methods[name] = {**bootstrap(measures, groups), "curve": thinned(*error_versus_discard(quality, errors))}
     own = next(iter(qualities.values()))
-    cut_offs = []
-    for cut_off in CUT_OFFS:
+    lost = []
+    for cut_off in cut_offs:
 
         def losses(rows: np.ndarray, below: np.ndarray = own < cut_off) -> dict[str, float]:
             return {"discarded": below[rows].mean(), "hits_lost": below[rows][~errors[rows]].mean()}
 
-        cut_offs.append({"cut_off": cut_off, **bootstrap(losses, groups)})
+        lost.append({"cut_off": cut_off, **bootstrap(losses, groups)})
     return {
         "comparisons": len(errors),
         "threshold": float(threshold),
         "starting_error": float(errors.mean()),
         "discard_limit": DISCARD_LIMIT,
         "methods": methods,
-        "cut_offs": cut_offs,
+        "cut_offs": lost,
     }

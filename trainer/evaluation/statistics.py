@@ -44,7 +44,9 @@ def kl_divergence(predicted: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return (targets * np.log(np.maximum(targets, 1e-12) / np.maximum(predicted, 1e-12))).sum(1)
 
 
-def agreement(predicted: np.ndarray, targets: np.ndarray, scores: np.ndarray, groups: np.ndarray) -> dict[str, Estimate]:
+def agreement(
+    predicted: np.ndarray, targets: np.ndarray, scores: np.ndarray, groups: np.ndarray
+) -> dict[str, Estimate]:
     """From distributions (N x 100) and the graders' own scores (N x graders, NaN where there is none)."""
     means, true_means, divergence = predicted @ SCORES, targets @ SCORES, kl_divergence(predicted, targets)
     low, high = central_interval(predicted)

@@ -25,7 +25,7 @@ def describe_shard(reader: RidgeReader, shard: Path) -> parallel.Arrays:
     rng = np.random.default_rng(int(shard.stem))
     cells, values, counts, measures, kept = [], [], [], [], []
     for mark in read_pool([shard]):
-        image, value = mark["image"], local_value(mark)
+        image, value, measured = mark["image"], local_value(mark), raw_measures(mark)
         for view in range(_VIEWS):
             if view:
                 turns, step = int(rng.integers(1, 4)), int(rng.choice((-1, 1)))
@@ -34,7 +34,7 @@ def describe_shard(reader: RidgeReader, shard: Path) -> parallel.Arrays:
             trial = read_at(reader, image, STANDARD_PPI)
             rows = max(region_rows(trial.field, trial.regions), key=len, default=None)
             kept.append(rows is not None)
-            measures.append(raw_measures(mark) if not view else measures[-1])
+            measures.append(measured)
             if rows is not None:
                 corner = np.array([trial.field.extent.y, trial.field.extent.x]) / CELL
                 places = np.minimum(np.rint(trial.field.feature_cells[rows] + corner), np.array(value.shape) - 1)

@@ -142,7 +142,11 @@ def real_prints(assess: Assess, traced: Sequence[Path], cache: Path) -> dict[str
 def casework_mark(model: Model, data: Path) -> dict[str, Any]:
     image = ImageFile.open(data / "formats/an2k/type-9-13-std.an2").image()
     result, examiner = assess_image(model, image), points_of(image.imported_minutiae)
-    found = {"model": points_of(result.minutiae), "LEADER": peers.leader(image.pixels), "MINDTCT": peers.mindtct(image.pixels)}
+    found = {
+        "model": points_of(result.minutiae),
+        "LEADER": peers.leader(image.pixels),
+        "MINDTCT": peers.mindtct(image.pixels),
+    }
     return {
         "quality": result.quality,
         "examiner_minutiae_at_level_3_or_above": float((values_at(result.levels, examiner) >= 3).mean()),
@@ -177,17 +181,24 @@ def measure(model: Model, recipe: Recipe, data: Path) -> dict[str, Any]:
         return assess_image(model, MarkImage(np.ascontiguousarray(pixels)), Scale(ppi, "user") if ppi else None)
 
     work = recipe.work
-    unseen = {name: trace_prints(sorted((data / "prints" / name).glob("*.png")), work / "unseen" / name) for name in UNSEEN_SETS}
+    unseen = {
+        name: trace_prints(sorted((data / "prints" / name).glob("*.png")), work / "unseen" / name)
+        for name in UNSEEN_SETS
+    }
     everyone = [path for traced in unseen.values() for path in traced]
     second = list(pool.read_pool(recipe.pool("second-recipe-marks", 5, second_recipe.simulate_mark, everyone, _MARKS)))
-    held_out = list(pool.read_pool(recipe.pool("held-out-marks", 4, marks.simulate_mark, recipe.split_prints()[1], 600)))
+    held_out = list(
+        pool.read_pool(recipe.pool("held-out-marks", 4, marks.simulate_mark, recipe.split_prints()[1], 600))
+    )
     graders = Graders.fitted_to(np.array([raw_measures(mark) for mark in pool.read_pool(recipe.training_pool())]))
     with_ridges = [mark["image"] for mark in second[:: _MARKS // _CHANGED] if assess(mark["image"]).regions]
     return {
         "model": model.info.sha256,
         "second recipe": simulated_marks(assess, second, graders, work / "nfiq2-second.npy"),
         "training recipe": simulated_marks(assess, held_out, graders, work / "nfiq2-held-out.npy"),
-        "real prints": {name: real_prints(assess, traced, work / f"nfiq2-{name}.npy") for name, traced in unseen.items()},
+        "real prints": {
+            name: real_prints(assess, traced, work / f"nfiq2-{name}.npy") for name, traced in unseen.items()
+        },
         "bare surfaces": bare_surfaces(assess),
         "invariance": invariance(assess, with_ridges),
         "scale estimation": {"marks": len(with_ridges), **scale_estimation(assess, with_ridges)},

@@ -28,8 +28,8 @@ def mates_of(source: Path, prints: Sequence[Path]) -> list[Print]:
 
 def mated_scores(points: np.ndarray, extractor: str, mates: Sequence[Print]) -> np.ndarray:
     """Bozorth3's score against the first mate, and its mean over all of them."""
-    scores = [peers.bozorth3(points, getattr(mate, extractor)) for mate in mates] or [np.nan]
-    return np.array([scores[0], np.mean(scores)])
+    scores = peers.bozorth3_many(points, [getattr(mate, extractor) for mate in mates])
+    return np.array([scores[0], np.mean(scores)] if scores else [np.nan] * 2)
 
 
 def _padded(points: np.ndarray) -> np.ndarray:

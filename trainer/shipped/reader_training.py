@@ -29,8 +29,7 @@ Batch = dict[str, Tensor]
 
 def _to_batch(crops: Sequence[parallel.Arrays], device: torch.device) -> Batch:
     return {
-        name: torch.from_numpy(np.stack([crop[name] for crop in crops])).to(device) / BYTE_SCALE
-        for name in crops[0]
+        name: torch.from_numpy(np.stack([crop[name] for crop in crops])).to(device) / BYTE_SCALE for name in crops[0]
     }
 
 

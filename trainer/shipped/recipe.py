@@ -41,8 +41,8 @@ class Recipe:
     work: Path
     seed: int = 0
     crops: int = 120_000
-    reader_steps: int = 60_000
-    marks: int = 12_000
+    reader_steps: int = 48_000
+    marks: int = 8000
     head_steps: int = 8000
 
     def split_prints(self) -> tuple[list[Path], list[Path]]:
@@ -53,9 +53,7 @@ class Recipe:
         validation = [path for path in traced if path.stem.partition("-")[0] in held_out]
         return [path for path in traced if path not in validation], validation
 
-    def shards(
-        self, name: str, stream: int, make: Callable[..., parallel.Arrays], count: int, size: int
-    ) -> list[Path]:
+    def shards(self, name: str, stream: int, make: Callable[..., parallel.Arrays], count: int, size: int) -> list[Path]:
         """`make` takes a seed and a count. Each `stream` has random numbers of its own."""
         pieces = {
             self.work / name / f"{number}.npz": partial(make, (self.seed, stream, number), min(count, size))

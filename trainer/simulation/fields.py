@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def pick(rng: Random, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def log_uniform(rng: Random, low: float, high: float) -> float:
@@ -76,8 +76,8 @@ def ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
     return np.clip((values - float(low)) * float(1 / (high - low)), 0, 1)
 
 
-def mix(first: np.ndarray | float, second: np.ndarray | float, share: np.ndarray) -> np.ndarray:
-    return first + (second - first) * share
+def mix(first: np.ndarray | float, second: np.ndarray | float, share: np.ndarray | np.float32) -> np.ndarray:
+    return np.asarray(first + (second - first) * share)
 
 
 def grid(shape: Shape) -> tuple[np.ndarray, np.ndarray]:

@@ -50,9 +50,7 @@ def place(rng: Random, traced_print: Path, shape: Shape, zoom: float, centred: b
     x, y = x + shift_x, y + shift_y
     (xx, xy), (yx, yy) = to_print.tolist()
     source = cv2.GaussianBlur(layers, (0, 0), 0.45 / zoom) if zoom < 0.7 else layers
-    warped = cv2.remap(
-        source, x * xx + y * xy + float(centre[0]), x * yx + y * yy + float(centre[1]), cv2.INTER_LINEAR
-    )
+    warped = cv2.remap(source, x * xx + y * xy + float(centre[0]), x * yx + y * yy + float(centre[1]), cv2.INTER_LINEAR)
 
     def on_canvas(positions: np.ndarray) -> np.ndarray:
         rigid = (positions - centre) @ np.linalg.inv(to_print).T + (np.array(shape[::-1]) - 1) / 2

@@ -75,6 +75,14 @@ class Case:
     def marks(self, with_removed: bool = False) -> list[Mark]:
         return [mark for mark in map(self.mark, self.store.numbers("mark")) if with_removed or not mark.is_removed]
 
+    def marks_on(self, image_id: int) -> list[Mark]:
+        numbers = (
+            number
+            for number in self.store.numbers("mark")
+            if self.store.fields("mark", number).get(("image", "")) == image_id
+        )
+        return [mark for mark in map(self.mark, numbers) if not mark.is_removed]
+
     def find_mark(self, id_or_name: str) -> Mark:
         marks = self.marks()
         found = [mark for mark in marks if str(mark.id) == id_or_name]
@@ -156,6 +164,14 @@ class Case:
             for field, value in fields.items():
                 transaction.set(Key("mark", number, field), value)
         return transaction.entries[-1:]
+
+    def redraw(self, mark: Mark, outline: Sequence[Sequence[float]]) -> list[Entry]:
+        """Not once it is scored or revealed: the scores would then stand for other pixels than were judged."""
+        if any(examiner for _, examiner in mark.fields):
+            raise CaseError(
+                "An examiner has already worked on this mark, so its outline stays. Draw a new mark instead."
+            )
+        return self.change("Redraw outline", {Key("mark", mark.id, "outline"): checked_outline(mark, outline)})
 
 
 def checked_outline(mark: Mark, outline: Sequence[Sequence[float]]) -> list[list[float]]:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any
+from typing import Any, final
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ from workstation.core.assessment import Assessment
 from workstation.core.image import MarkImage
 from workstation.core.maps import Box
 from workstation.core.minutia import Minutia
-from workstation.core.scale import HIGHEST_CAMERA_TAG, HIGHEST_PPI, Scale
+from workstation.core.scale import Scale
 
 TEXT_FIELDS = ("value", "complexity", "substrate", "development", "notes")
 Outline = list[list[float]]
@@ -44,6 +44,7 @@ class Source:
         return f"{self.file_name} [{self.index + 1}/{self.count}]" if self.count > 1 else self.file_name
 
 
+@final
 @dataclass(frozen=True, eq=False)
 class Mark:
     id: int
@@ -70,11 +71,7 @@ class Mark:
         return Scale(**stored) if stored else None
 
     def scale(self, assessment: Assessment | None) -> Scale | None:
-        """With no assessment to check it against the ridges, a tag as low as a camera's is not believed."""
-        if assessment or self.set_scale:
-            return assessment.scale if assessment else self.set_scale
-        tag = self.source.tagged_ppi or 0
-        return Scale(tag, "file") if HIGHEST_CAMERA_TAG < tag <= HIGHEST_PPI else None
+        return assessment.scale if assessment else self.set_scale or Scale.from_believable_tag(self.source.tagged_ppi)
 
     @property
     def label(self) -> str:
@@ -110,23 +107,33 @@ class Mark:
     @cached_property
     def inputs(self) -> str:
         """A digest of all that decides what the network sees. A result is current while this is unchanged."""
-        seen = {name: value for name, value in asdict(self.adjustments.seen_by_network).items() if value != getattr(Adjustments, name)}
+        seen = {
+            name: value
+            for name, value in asdict(self.adjustments.seen_by_network).items()
+            if value != getattr(Adjustments, name)
+        }
         scale = self.set_scale
-        return hashlib.sha256(encode([self.outline, seen, scale and [scale.ppi, scale.source]]).encode()).hexdigest()[:16]
+        return hashlib.sha256(encode([self.outline, seen, scale and [scale.ppi, scale.source]]).encode()).hexdigest()[
+            :16
+        ]
 
     def results(self, kind: str) -> list[dict[str, Any]]:
         """Every stored "assessment" or "verdict", oldest first."""
-        found = []
+        found: list[dict[str, Any]] = []
         while stored := self._field(f"{kind} {len(found) + 1}"):
             found.append(stored)
         return found
 
     @cached_property
     def assessment(self) -> dict[str, Any] | None:
-        return next((stored for stored in reversed(self.results("assessment")) if stored["inputs"] == self.inputs), None)
+        return next(
+            (stored for stored in reversed(self.results("assessment")) if stored["inputs"] == self.inputs), None
+        )
 
     def verdict(self, filter_sha256: str) -> dict[str, Any] | None:
-        fitting = (v for v in self.results("verdict") if (v["inputs"], v["filter_sha256"]) == (self.inputs, filter_sha256))
+        fitting = (
+            v for v in self.results("verdict") if (v["inputs"], v["filter_sha256"]) == (self.inputs, filter_sha256)
+        )
         return next(fitting, None)
 
     def was_revealed_to(self, examiner: str) -> bool:

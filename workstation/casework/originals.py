@@ -70,7 +70,9 @@ class Originals:
                 yield f"{path}: {error}"
 
     def thumbnail(self, mark: Mark) -> bytes:
-        return b"".join(png for (png,) in self.case.store.query("SELECT png FROM thumbnails WHERE image = ?", mark.image_id))
+        return b"".join(
+            png for (png,) in self.case.store.query("SELECT png FROM thumbnails WHERE image = ?", mark.image_id)
+        )
 
     def data(self, source: Source) -> bytes:
         """The original's bytes, checked against their hash."""
@@ -103,11 +105,11 @@ class Originals:
         """Makes a case of this quick look, which may be empty. Whoever took the look has seen its results."""
         if path.exists():
             raise CaseError(f"{path} already exists, and is never overwritten. Choose another name.")
-        marks = self.case.marks(with_removed=True)
-        sources = {mark.source.sha256: mark.source for mark in marks}
         with replacing(path) as unfinished:
             self.case.store.copy_to(unfinished)
             with Case(unfinished, self.case.examiner) as saved, saved.editing("Create case") as transaction:
+                marks = saved.marks(with_removed=True)
+                sources = {mark.source.sha256: mark.source for mark in marks}
                 for field, value in {**details, "blind": blind}.items():
                     transaction.set(case_key(field), value)
                 for source in counted(sources.values(), len(sources), "Copying originals", progress):

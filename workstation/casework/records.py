@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import final
 
 from workstation.core.distribution import from_tenths
 from workstation.core.errors import UsageError
@@ -18,6 +19,7 @@ SIGMAS = {"": 1.0, "high": 3.0, "medium": 6.0, "low": 12.0}
 REVIEW_GAP = 30
 
 
+@final
 @dataclass(frozen=True)
 class Score:
     """`given` is on a scale up to `out_of`, which is 10 or 100."""

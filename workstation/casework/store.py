@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -30,9 +30,8 @@ class Store:
         with self.reading():
             self._sequence, self._hash = self._chain_end()
             try:
-                for *key, value in connection.execute("SELECT * FROM facts"):
-                    self._remember(Key(*key), value)
-            except (ValueError, TypeError) as error:
+                self._remember((key, value) for *key, value in connection.execute("SELECT * FROM facts"))
+            except (ValueError, TypeError, KeyError) as error:
                 raise CaseError("The case file is damaged: one of its records cannot be read.") from error
 
     def close(self) -> None:
@@ -46,10 +45,15 @@ class Store:
     def _chain_end(self) -> tuple[int, str]:
         return self.connection.execute("SELECT * FROM chain_end").fetchone() or (0, "")
 
-    def _remember(self, key: Key, value: str) -> None:
-        # A new dictionary each time, so that another thread can read without the lock.
-        subjects = self._facts.setdefault(key.kind, {})
-        subjects[key.number] = {**subjects.get(key.number, {}), (key.field, key.examiner): json.loads(value)}
+    def _remember(self, facts: Iterable[tuple[Sequence[Any], str]]) -> None:
+        """Each subject is replaced whole, images first, so that other threads can read without the lock."""
+        changed: dict[tuple[str, int], dict[tuple[str, str], Any]] = {}
+        for (kind, number, field, examiner), value in facts:
+            if (kind, number) not in changed:
+                changed[kind, number] = dict(self.fields(kind, number))
+            changed[kind, number][field, examiner] = json.loads(value)
+        for kind, number in sorted(changed):
+            self._facts[kind][number] = changed[kind, number]
 
     def numbers(self, kind: str) -> list[int]:
         return list(self._facts[kind])
@@ -84,9 +88,9 @@ class Store:
         """Takes in the entries written since the last look, and tells the listeners."""
         with self._lock:
             fresh = list(self.entries(self._sequence))
-            for entry in fresh:
-                self._remember(entry.key, entry.new)
-                self._sequence, self._hash = entry.sequence, entry.hash
+            self._remember((entry.key, entry.new) for entry in fresh)
+            if fresh:
+                self._sequence, self._hash = fresh[-1].sequence, fresh[-1].hash
         for listener in self.listeners if fresh else ():
             listener(fresh)
         return fresh
@@ -119,7 +123,9 @@ class Store:
 
     def parts(self, sha256: str) -> Iterator[bytes]:
         number = 0
-        while rows := self.query("SELECT CAST(data AS BLOB) FROM contents WHERE sha256 = ? AND part = ?", sha256, number):
+        while rows := self.query(
+            "SELECT CAST(data AS BLOB) FROM contents WHERE sha256 = ? AND part = ?", sha256, number
+        ):
             yield rows[0][0] or b""
             number += 1
 

@@ -30,7 +30,8 @@ def entry_row(case: Case, entry: Entry) -> tuple[str, ...]:
     subject = entry.kind if entry.kind == "case" else f"{entry.kind} {entry.number}"
     old, new = json.loads(entry.old), json.loads(entry.new)
     if isinstance(old, list) and isinstance(new, list) and entry.field != "outline":
-        old, new = [item for item in old if item not in new] or None, [item for item in new if item not in old] or None
+        gone, come = [item for item in old if item not in new], [item for item in new if item not in old]
+        old, new = gone or None, come or None
     values = (_WITHHELD, _WITHHELD) if _is_withheld(case, entry) else (_in_words(old), _in_words(new))
     time = entry.time.replace("T", " ").removesuffix("Z")
     return str(entry.sequence), time, entry.who, f"{entry.action}: {subject}, {entry.field}", *values

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Region:
         return self.summary.mean
 
 
+@final
 @dataclass(frozen=True, eq=False)
 class Assessment:
     """`regions` is ordered best first, and the score is the best one's. `scale` is None where nothing tells it."""
@@ -109,5 +110,5 @@ class Assessment:
             "ppi": self.scale and self.scale.ppi,
             "ppi_source": self.scale and self.scale.source,
             "regions": [{"box": list(region.box), "quality": round(region.quality, 3)} for region in self.regions],
-            "model": {"name": self.model.name, "version": self.model.version, "sha256": self.model.sha256},
+            "model": self.model.to_record(),
         }

@@ -7,11 +7,11 @@ import pickle
 import subprocess
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, ParamSpec, TypeVar
 
+from workstation.core.crash_log import explain
 from workstation.core.errors import WorkstationError
 
 SERVE_ARGUMENT = "--serve-parent"
@@ -39,10 +39,12 @@ class ChildProcess:
     def __init__(self, seconds_per_call: float = 0) -> None:
         self._seconds = seconds_per_call
         self._process: subprocess.Popen[bytes] | None = None
-        self._turn = threading.Lock()
+        self._turn, self._is_closed = threading.Lock(), False
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         with self._turn:
+            if self._is_closed:
+                raise ChildDiedError("The program is closing.")
             if self._process is None or self._process.poll() is not None:
                 self._process = subprocess.Popen(
                     [*own_command(), SERVE_ARGUMENT],
@@ -58,16 +60,24 @@ class ChildProcess:
                 process.stdin.flush()
                 failure, result = pickle.load(process.stdout)
             except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
-                self.stop()
+                self._stop()
                 raise ChildDiedError("The background process stopped unexpectedly.") from error
             except BaseException:
-                self.stop()  # or its late answer would be taken for the next call's
+                self._stop()  # or its late answer would be taken for the next call's
                 raise
         if failure:
             raise result
         return result
 
-    def stop(self) -> None:
+    def close(self) -> None:
+        """For good, and from any thread: a call in progress fails."""
+        self._is_closed = True
+        if process := self._process:
+            process.kill()
+        with self._turn:
+            self._stop()
+
+    def _stop(self) -> None:
         process, self._process = self._process, None
         if process:
             process.kill()
@@ -90,15 +100,11 @@ def _answer_one(answers: BinaryIO) -> bool:
     if seconds:
         faulthandler.dump_traceback_later(seconds, exit=True)
     try:
-        answer = False, function(*args, **kwargs)
+        answer: tuple[bool, object] = False, function(*args, **kwargs)
     except WorkstationError as error:
         answer = True, error
-    except MemoryError:
-        answer = True, WorkstationError("There is not enough memory.")
     except Exception as error:
-        failure = RuntimeError(f"{type(error).__name__}: {error}")
-        failure.add_note("".join(traceback.format_tb(error.__traceback__)))
-        answer = True, failure
+        answer = True, WorkstationError(explain(error))
     faulthandler.cancel_dump_traceback_later()
     pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
     return True

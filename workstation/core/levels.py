@@ -24,9 +24,7 @@ class Palette:
 
 STANDARD = Palette("standard", ((135, 135, 135), (215, 40, 40), (250, 140, 20), (250, 220, 40), (35, 170, 75)))
 # Lightness rises with the level, so the order also survives a grey print.
-COLOUR_BLIND = Palette(
-    "colour-blind", ((50, 20, 80), (55, 85, 165), (30, 150, 165), (130, 205, 120), (255, 235, 70))
-)
+COLOUR_BLIND = Palette("colour-blind", ((50, 20, 80), (55, 85, 165), (30, 150, 165), (130, 205, 120), (255, 235, 70)))
 
 MINUTIA_COLOUR: Colour = (0, 90, 255)
 SINGULARITY_COLOUR: Colour = (215, 0, 215)

@@ -19,3 +19,6 @@ class ModelInfo:
     data: str
     cam_target: CamTarget = "logit"
     sha256: str = ""
+
+    def to_record(self) -> dict[str, str]:
+        return {"name": self.name, "version": self.version, "sha256": self.sha256}

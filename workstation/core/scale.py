@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, final
 
 from workstation.core.errors import UsageError
 
@@ -20,6 +20,7 @@ _SOURCE_WORDS = {
 }
 
 
+@final
 @dataclass(frozen=True)
 class Scale:
     """`doubt` says why a file's tag was questioned or overruled."""
@@ -35,6 +36,11 @@ class Scale:
     @classmethod
     def from_ruler(cls, start: tuple[float, float], end: tuple[float, float], millimetres: float) -> "Scale":
         return cls(round(math.dist(start, end) / millimetres * MM_PER_INCH, 1), "ruler")
+
+    @classmethod
+    def from_believable_tag(cls, ppi: float | None) -> "Scale | None":
+        """Unchecked against the ridges, a tag as low as a camera's is not believed."""
+        return cls(ppi, "file") if ppi and HIGHEST_CAMERA_TAG < ppi <= HIGHEST_PPI else None
 
     @property
     def is_measured(self) -> bool:

@@ -25,11 +25,15 @@ def minutia_lines(minutiae: Iterable[Minutia], radius: float) -> list[np.ndarray
     lines = []
     for minutia in minutiae:
         is_fork = minutia.type == "bifurcation"
-        lines.append(_ring(minutia.x, minutia.y, radius * (1.3 if is_fork else 1), 4 if is_fork else 16, minutia.angle + 45))
+        lines.append(
+            _ring(minutia.x, minutia.y, radius * (1.3 if is_fork else 1), 4 if is_fork else 16, minutia.angle + 45)
+        )
         lines.append(np.array([minutia.tail(radius * 0.9), minutia.tail(radius * TAIL)]))
     return lines
 
 
 def singularity_lines(points: Iterable[Singularity], radius: float) -> list[np.ndarray]:
     rings = {"core": ((2.4, 24), (1.1, 16)), "delta": ((3.0, 3),)}
-    return [_ring(point.x, point.y, radius * size, corners, 90) for point in points for size, corners in rings[point.type]]
+    return [
+        _ring(point.x, point.y, radius * size, corners, 90) for point in points for size, corners in rings[point.type]
+    ]

@@ -31,7 +31,7 @@ def _isolated(function: Callable[..., T], *arguments: Any) -> T:
         decoder = _idle_decoders.get_nowait()
     except queue.Empty:
         decoder = ChildProcess(_DECODER_SECONDS)
-        atexit.register(decoder.stop)
+        atexit.register(decoder.close)
     try:
         return decoder.call(function, *arguments)
     except ChildDiedError as error:

@@ -80,7 +80,7 @@ def _tiff_pages(data: bytes) -> list[Any]:
     """Without the small previews that scanners add."""
     import tifffile
 
-    pages = []
+    pages: list[Any] = []
     for page in tifffile.TiffFile(io.BytesIO(data)).pages:
         if len(pages) == _MOST_PAGES:
             raise UnreadableFileError(f"This TIFF file has more than {_MOST_PAGES:,} pages.")
@@ -101,7 +101,7 @@ def _decode_tiff(page: Any) -> Raster:
     pixels = np.moveaxis(pixels, 0, 2).reshape(*pixels.shape[1:3], -1)
     model, full = page.photometric, 2 ** int(np.max(page.bitspersample)) - 1
     if model == PHOTOMETRIC.PALETTE:
-        pixels = page.colormap.T[pixels[..., 0]]
+        pixels = page.colormap.T.take(pixels[..., 0], 0)
     elif model == PHOTOMETRIC.SEPARATED and pixels.shape[2] >= 4:
         pixels = tones.from_inks(pixels, full)
     elif model in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.RGB):

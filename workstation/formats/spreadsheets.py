@@ -13,8 +13,8 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if starts_formula else cell
 
 
-def csv_bytes(rows: Iterable[Iterable[object]], starts_file: bool = True) -> bytes:
+def csv_bytes(rows: Iterable[Iterable[object]], with_mark: bool = True) -> bytes:
     """The byte-order mark at the start makes Excel read the text as UTF-8."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in rows)
-    return codecs.BOM_UTF8 * starts_file + text.getvalue().encode(errors="backslashreplace")
+    return codecs.BOM_UTF8 * with_mark + text.getvalue().encode(errors="backslashreplace")

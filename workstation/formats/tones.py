@@ -9,7 +9,11 @@ from workstation.core.image import check_size
 
 def plain(pixels: np.ndarray) -> np.ndarray:
     """From H x W, or H x W x 1 to 4 channels. What is transparent is laid on white."""
-    if pixels.dtype.kind not in "buif" or pixels.ndim not in (2, 3) or np.atleast_3d(pixels).shape[2] not in range(1, 5):
+    if (
+        pixels.dtype.kind not in "buif"
+        or pixels.ndim not in (2, 3)
+        or np.atleast_3d(pixels).shape[2] not in range(1, 5)
+    ):
         raise UnreadableFileError("An image must be numbers, height × width, with up to four channels.")
     check_size(pixels.shape[1], pixels.shape[0])
     pixels = np.atleast_3d(pixels)

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import final
 
 import numpy as np
 
@@ -17,6 +18,7 @@ FORMAT, FORMAT_VERSION = "fingermark-pfqa-filter", 1
 _MAX_BYTES = 10_000_000
 
 
+@final
 @dataclass(frozen=True)
 class Verdict:
     filter_name: str
@@ -86,7 +88,9 @@ def read_filter(path: Path) -> Filter:
             raise ValueError
         if content.pop("version") > FORMAT_VERSION:
             raise UnreadableFileError(f"{path} was made by a newer release of this program.")
-        indicators = [Indicator(**{**part, "models": QualityModels(**part["models"])}) for part in content.pop("indicators")]
+        indicators = [
+            Indicator(**{**part, "models": QualityModels(**part["models"])}) for part in content.pop("indicators")
+        ]
         loaded = Filter(indicators=indicators, **content)
         trial = loaded.scores({name: np.linspace(0, 100, 999) for name in (*texture.NAMES, *network_outputs.NAMES)})
         if not ((trial >= 0) & (trial <= 1)).all():

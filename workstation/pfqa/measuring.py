@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workstation.core.assessment import Assessment
 from workstation.core.image import MarkImage, resized, to_eight_bits, to_grey
 from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.pfqa import texture
@@ -13,13 +14,18 @@ from workstation.quality import engine
 _WHOLE_IMAGE_PIXELS = 1_500_000
 
 
-def measure_image(model: Path, image: MarkImage, scale: Scale | None) -> tuple[dict[str, float], np.ndarray]:
-    """The measures, and the image at 500 ppi on which the texture was measured: of a large one, its best mark."""
-    assessment = engine.assess(model, image, scale)
+def at_standard_scale(image: MarkImage, assessment: Assessment) -> np.ndarray:
+    """In 8-bit grey at 500 ppi, as the classical measures expect. Of a large image, only its best mark."""
     zoom = STANDARD_PPI / assessment.scale.ppi if assessment.scale else 1
     grey = to_grey(image.pixels)
     if grey.size * zoom**2 > _WHOLE_IMAGE_PIXELS:
         grey = grey[assessment.regions[0].box.slices] if assessment.regions else grey[:64, :64]
-    grey = to_eight_bits(resized(grey, zoom))
+    return to_eight_bits(resized(grey, zoom))
+
+
+def measure_image(model: Path, image: MarkImage, scale: Scale | None) -> tuple[dict[str, float], np.ndarray]:
+    """The measures, and the image on which the texture was measured."""
+    assessment = engine.assess(model, image, scale)
+    grey = at_standard_scale(image, assessment)
     attributes = dict(zip(texture.NAMES, texture.texture_quality(grey).tolist(), strict=True))
     return attributes | network_outputs(assessment), grey

@@ -13,7 +13,9 @@ def network_outputs(assessment: Assessment) -> dict[str, float]:
         return dict.fromkeys(NAMES, 0.0)
     maps, per_mm = assessment.maps, assessment.scale.pixels_per_mm
     zoom = maps.extent.width / maps.levels.shape[1]
-    inside = cv2.morphologyEx(np.pad(maps.levels[::4, ::4] > 0, 5).view(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    inside = cv2.morphologyEx(
+        np.pad(maps.levels[::4, ::4] > 0, 5).view(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)
+    )
     room = cv2.distanceTransform(inside, cv2.DIST_L2, 5)[5:-5, 5:-5] * (4 * zoom / per_mm)
 
     def room_at(x: float, y: float) -> float:

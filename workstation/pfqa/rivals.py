@@ -23,7 +23,13 @@ def _local_clarity(grey: np.ndarray, across: np.ndarray, used: np.ndarray) -> fl
     clarity = []
     for row, column in np.argwhere(used):
         place = complex(column + 0.5, row + 0.5) * BLOCK + (step + 1j * along) * np.exp(1j * across[row, column])
-        patch = cv2.remap(grey, place.real.astype(np.float32), place.imag.astype(np.float32), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+        patch = cv2.remap(
+            grey,
+            place.real.astype(np.float32),
+            place.imag.astype(np.float32),
+            cv2.INTER_LINEAR,
+            borderMode=cv2.BORDER_REFLECT,
+        )
         profile = patch.mean(0)
         threshold = profile.mean() + step * (step @ profile) / (step @ step)
         ridge, dark = profile < threshold, patch < threshold
@@ -43,7 +49,9 @@ def _gabor_shen(grey: np.ndarray, inside: np.ndarray) -> float:
     """The share of blocks in which one direction's Gabor filter answers far more than the others."""
     responses = []
     for direction in np.arange(_GABOR_DIRECTIONS) * np.pi / _GABOR_DIRECTIONS:
-        pair = (cv2.getGaborKernel((21, 21), _GABOR_SIGMA, direction, _GABOR_PERIOD, 1, phase) for phase in (0, np.pi / 2))
+        pair = (
+            cv2.getGaborKernel((21, 21), _GABOR_SIGMA, direction, _GABOR_PERIOD, 1, phase) for phase in (0, np.pi / 2)
+        )
         responses.append(_block_means(np.hypot(*(cv2.filter2D(grey, -1, k - k.mean()) for k in pair)), BLOCK // 2))
     spread = np.std(responses, 0)[_block_means(inside, BLOCK // 2) > 0.75]
     return _mean(spread > 12 * grey[inside].std()) if spread.size else 0.0

@@ -47,7 +47,9 @@ def _block_sums(integral: np.ndarray, top: int, left: int, height: int, width: i
     def corner(y: int, x: int) -> np.ndarray:
         return integral[y::STEP, x::STEP][:rows, :columns]
 
-    return corner(top + height, left + width) - corner(top, left + width) - corner(top + height, left) + corner(top, left)
+    return (
+        corner(top + height, left + width) - corner(top, left + width) - corner(top + height, left) + corner(top, left)
+    )
 
 
 def co_occurrences(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,23 +11,18 @@ from workstation.core.scale import Scale
 from workstation.quality.landmarks import find_minutiae, find_singularities
 from workstation.quality.map_drawing import MapCanvas
 from workstation.quality.model import Model
-from workstation.quality.scaling import read_at, settle_scale
+from workstation.quality.scaling import read_image
 from workstation.quality.scoring import score_regions
 
 
 @torch.inference_mode()
 def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> Assessment:
-    """A given `scale` is trusted; without one it comes from the image's tag and ridges."""
     grey = to_grey(image.pixels)
-    if scale:
-        trial = read_at(model.reader, grey, scale.ppi)
-    else:
-        scale, trial = settle_scale(model.reader, grey, image.tagged_ppi)
+    scale, trial = read_image(model.reader, MarkImage(grey, image.tagged_ppi), scale)
     field = trial.field
     canvas = MapCanvas(field, trial.regions)
     regions = [
-        Region(canvas.paint(scored), scored.distribution)
-        for scored in score_regions(model, grey, field, trial.regions)
+        Region(canvas.paint(scored), scored.distribution) for scored in score_regions(model, grey, field, trial.regions)
     ]
     maps = canvas.finish()
     minutiae = []

@@ -1,8 +1,11 @@
 """Where the networks run."""
 
+from collections.abc import Callable, Iterator, Sequence
+
 import torch
 
 from workstation.core.errors import UsageError
+from workstation.core.threads import R, T, in_parallel
 
 
 def best_device() -> torch.device:
@@ -29,3 +32,13 @@ def describe_device(device: torch.device) -> str:
     if device.type == "cuda":
         return f"CUDA GPU ({torch.cuda.get_device_name(device)})"
     return "Apple GPU" if device.type == "mps" else "CPU"
+
+
+def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """One image to a core is faster than all cores on one image, unless there is only one."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(max(threads // max(len(items), 1), 1))
+    try:
+        yield from in_parallel(function, items)
+    finally:
+        torch.set_num_threads(threads)

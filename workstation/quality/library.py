@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workstation.core.errors import ModelError, UsageError
-from workstation.core.files import write_whole
+from workstation.core.files import refuse_overwriting, write_whole
 from workstation.core.model_info import ModelInfo
 from workstation.core.paths import resource, user_folder
 from workstation.core.progress import now
@@ -28,6 +28,17 @@ def _folder() -> Path:
 
 def installed_models() -> dict[str, Path]:
     return {SHIPPED_NAME: shipped_model(), **{path.stem: path for path in sorted(_folder().glob(f"*{ENDING}"))}}
+
+
+def describe_installed() -> tuple[dict[str, ModelInfo], list[str]]:
+    """Also returns a message for each one that is damaged."""
+    described, failures = {}, []
+    for name, path in installed_models().items():
+        try:
+            described[name] = read_model(path)[0]
+        except ModelError as error:
+            failures.append(str(error))
+    return described, failures
 
 
 def find_model(name_or_path: str | Path | None = None) -> Path:
@@ -54,6 +65,11 @@ def install(path: Path) -> str:
         name += f"-{info.sha256[:8]}"
     write_whole(_folder() / f"{name}{ENDING}", data, make_folder=True)
     return name
+
+
+def export(name_or_path: str | Path, output: Path) -> None:
+    refuse_overwriting(output, installed_models().values())
+    write_whole(output, find_model(name_or_path).read_bytes())
 
 
 def installed_name(name_or_path: str | Path) -> str:

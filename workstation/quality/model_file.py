@@ -40,6 +40,12 @@ def write_model(path: Path, network: "nn.Module", info: ModelInfo) -> None:
         unfinished.write_bytes(safetensors.numpy.save(weights, {_KEY: json.dumps(header)}))
 
 
+def is_model_file(path: Path) -> bool:
+    """A safetensors file has its JSON header after eight bytes of length."""
+    with path.open("rb") as file:
+        return file.read(9)[8:] == b"{"
+
+
 def read_model(path: Path) -> tuple[ModelInfo, Weights]:
     try:
         if path.stat().st_size > MAX_BYTES:

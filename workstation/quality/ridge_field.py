@@ -23,23 +23,27 @@ RIDGE_THRESHOLD = 0.5
 
 @dataclass(frozen=True, eq=False)
 class RidgeField:
-    """The reader's maps over `extent` of the original, which is `shape` pixels at 500 ppi.
+    """The reader's maps over `extent` of the original, which `grey` shows at 500 ppi.
 
     Channels come last. `features` has one row for each cell of `feature_cells`, the cells that hold ridges.
     """
 
     extent: Box
-    shape: tuple[int, int]
+    grey: np.ndarray
     ridge: np.ndarray
     clarity: np.ndarray
     flow: np.ndarray
-    log_zoom: np.ndarray
+
     dark_ridge_logit: np.ndarray
     minutia_logit: np.ndarray
     direction: np.ndarray
     dark_ending_logit: np.ndarray
     features: np.ndarray
     feature_cells: np.ndarray
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.grey.shape
 
     @property
     def zoom(self) -> tuple[float, float]:
@@ -103,7 +107,7 @@ def read_ridges(reader: RidgeReader, grey: np.ndarray, ppi: float) -> RidgeField
         image = network_input(grey[rows, columns], tones)
         reading = reader(image.to(device))
         outputs = {"ridge": reading.ridge_logit.sigmoid(), **reading._asdict()}
-        del outputs["features"], outputs["ridge_logit"], outputs["dark_lines"]
+        del outputs["features"], outputs["ridge_logit"], outputs["dark_lines"], outputs["log_zoom"]
         for name, output in outputs.items():
             cell = image.shape[2] // output.shape[2]
             values = output[0].permute(1, 2, 0).squeeze(2).cpu().numpy()
@@ -118,5 +122,5 @@ def read_ridges(reader: RidgeReader, grey: np.ndarray, ppi: float) -> RidgeField
         maps["dark_ridge_logit"] *= -1
         maps["dark_ending_logit"] *= -1
     return RidgeField(
-        extent, grey.shape, **maps, features=np.concatenate(features), feature_cells=np.concatenate(feature_cells)
+        extent, grey, **maps, features=np.concatenate(features), feature_cells=np.concatenate(feature_cells)
     )

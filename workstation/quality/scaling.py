@@ -6,19 +6,23 @@ from functools import cache
 
 import numpy as np
 
-from workstation.core.scale import HIGHEST_CAMERA_TAG, HIGHEST_PPI, LOWEST_PPI, Scale
+from workstation.core.image import MarkImage, to_grey
+from workstation.core.scale import HIGHEST_CAMERA_TAG, HIGHEST_PPI, LOWEST_PPI, STANDARD_PPI, Scale
 from workstation.quality.regions import certainty, find_regions
 from workstation.quality.ridge_field import RidgeField, read_ridges
 from workstation.quality.ridge_reader import RidgeReader
+from workstation.quality.ridge_spacing import USUAL_PERIOD, ridge_period
 
 _USUAL_PPI = (500, 1000)
 # The reader knows ridges from 0.6 to 1.6 times their true size, so these cover 300 to 3200 ppi.
 _TRIAL_PPI = (500, 1000, 2000)
+# A faint mark may show only nearer its true scale. These are tried too, where no tag can be trusted.
+_FURTHER_TRIAL_PPI = (1400, 700, 370)
 _LARGE_IMAGE = 4_000_000
 _CONVINCING = 120.0  # in certain cells: 20 mm²
 # People's ridge spacing varies by a quarter. Cameras earn less trust.
 _TAG_TOLERANCE, _CAMERA_TAG_TOLERANCE = 1.5, 1.3
-_NEAR_STANDARD = (0.85, 1.2)
+_NEAR_STANDARD = (0.88, 1.13)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +44,7 @@ def read_at(reader: RidgeReader, grey: np.ndarray, ppi: float) -> Trial:
     regions = find_regions(field)
     weights = certainty(field) * (regions > 0)
     support = float(weights.sum())
-    log_zoom = float((weights * field.log_zoom).sum()) / support if support else 0
-    return Trial(ppi, field, regions, support, ppi * math.exp(log_zoom))
+    return Trial(ppi, field, regions, support, ppi * ridge_period(field, weights) / USUAL_PERIOD)
 
 
 def _rounded(estimate: float) -> float:
@@ -51,7 +54,7 @@ def _rounded(estimate: float) -> float:
     return float(near[0] if near else min(max(round(estimate, -1), LOWEST_PPI), HIGHEST_PPI))
 
 
-def settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None) -> tuple[Scale | None, Trial]:
+def _settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None) -> tuple[Scale | None, Trial]:
     """The scale is None for an image with neither a usable tag nor ridges."""
     tag = tagged_ppi if tagged_ppi and LOWEST_PPI <= tagged_ppi <= HIGHEST_PPI else None
     read = cache(lambda ppi: read_at(reader, grey, ppi))
@@ -62,6 +65,10 @@ def settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None
     if tag:
         candidates = [ppi for ppi in candidates if abs(math.log(ppi / tag)) > 0.2]
         candidates.insert(len(candidates) if from_camera else 0, tag)
+    if not tag or from_camera:
+        candidates += [
+            float(ppi) for ppi in _FURTHER_TRIAL_PPI if grey.size * (STANDARD_PPI / ppi) ** 2 < 4 * _LARGE_IMAGE
+        ]
     tried = []
     for ppi in candidates:
         tried.append(read(ppi))
@@ -72,7 +79,7 @@ def settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None
         return Scale(tag, "file"), read(tag)
     if not best.support:
         return None, best
-    # A reading far from the true scale understates how far, so look again from nearer.
+    # A reading far from the true scale sees only some of the ridges, so look again from nearer.
     nearer = read(_rounded(best.implied_ppi))
     if nearer.support:
         best = nearer
@@ -84,3 +91,9 @@ def settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None
     if any(abs(tag / ppi - 1) < 0.02 for ppi in _USUAL_PPI):
         return Scale(tag, "file", f"{suggestion} The file's figure was used; check it."), read(tag)
     return Scale(best.ppi, "estimated", f"{suggestion} The estimate was used."), best
+
+
+def read_image(reader: RidgeReader, image: MarkImage, scale: Scale | None) -> tuple[Scale | None, Trial]:
+    """A given `scale` is trusted; without one it comes from the image's tag and ridges."""
+    grey = to_grey(image.pixels)
+    return (scale, read_at(reader, grey, scale.ppi)) if scale else _settle_scale(reader, grey, image.tagged_ppi)

@@ -71,19 +71,19 @@ def _logo(path: str) -> Flowable:
 
 
 def _front(case: Case, report_id: str, options: ReportOptions) -> list[Flowable]:
-    settings = load_settings()
-    logo = options.logo or settings.logo
     pairs = [
         ("Case", case.detail("number") or (case.path.name if case.path else "None: a single examination")),
         ("Exhibits", case.detail("exhibits")),
-        ("Laboratory", case.detail("lab") or settings.lab),
+        ("Laboratory", case.detail("lab") or load_settings().lab),
         ("Examiner", case.examiner or "Not named"),
         ("Reviewer", options.reviewer),
         ("Date (UTC)", now()[:16].replace("T", " ")),
         ("Report id", report_id),
     ]
     notes = [ts.text("Case notes", ts.HEADING), *ts.flowing(case.detail("notes"))] if case.detail("notes") else []
-    title = ts.grid([[ts.text("Fingermark quality report", ts.TITLE), _logo(logo) if logo else ""]], [2.8, 1])
+    title = ts.grid(
+        [[ts.text("Fingermark quality report", ts.TITLE), _logo(options.logo) if options.logo else ""]], [2.8, 1]
+    )
     return [title, Spacer(0, 6), ts.facts(pairs), *notes]
 
 
@@ -99,7 +99,9 @@ def _method(models: Sequence[ModelInfo]) -> Iterator[Flowable]:
     for model in models:
         yield ts.text(f"Model: {model.name} {model.version}", ts.HEADING)
         code = ts.text(model.sha256, ts.CODE)
-        yield ts.facts([("SHA-256", code), ("Basis", model.basis), ("Trained on", model.data), ("Limits", model.limits)])
+        yield ts.facts(
+            [("SHA-256", code), ("Basis", model.basis), ("Trained on", model.data), ("Limits", model.limits)]
+        )
     yield ts.facts([("Software", f"Fingermark Workstation {__version__}")])
 
 
@@ -111,10 +113,14 @@ def _audit_trail(case: Case, marks: Sequence[Mark], last: int, last_hash: str) -
     yield ts.text("Audit trail", ts.HEADING)
     extent = "All entries" if everything else "The entries about the case and the marks in this report"
     yield ts.facts([("Entries", f"{extent}, up to number {last}."), ("Last hash", ts.text(last_hash, ts.CODE))])
-    yield from ts.ruled(trail.HEADER, [trail.entry_row(case, entry) for entry in entries], (1.1, 2.2, 2.2, 3.4, 3.5, 6.6))
+    yield from ts.ruled(
+        trail.HEADER, [trail.entry_row(case, entry) for entry in entries], (1.1, 2.2, 2.2, 3.4, 3.5, 6.6)
+    )
 
 
-def build_report(results: Results, marks: Sequence[Mark], options: ReportOptions, progress: Progress = unwatched) -> Report:
+def build_report(
+    results: Results, marks: Sequence[Mark], options: ReportOptions, progress: Progress = unwatched
+) -> Report:
     case = results.case
     if case.is_read_only:
         raise CaseError("A report is an audit entry, and this case is read-only. Work on a writable copy.")
@@ -131,7 +137,8 @@ def build_report(results: Results, marks: Sequence[Mark], options: ReportOptions
             if assessment.summary:
                 machine = "{:.0f} ({} to {})".format(assessment.summary.mean, *assessment.summary.interval)
         opinions = (
-            f"{r.examiner}: {', '.join(filter(None, [r.score and f'{r.score.score:g}', VALUES.get(r.value)])) or 'no score'}"
+            f"{r.examiner}:"
+            f" {', '.join(filter(None, [r.score and f'{r.score.score:g}', VALUES.get(r.value)])) or 'no score'}"
             for r in records
         )
         flag = "Review" if review_reason(records, assessment and assessment.quality) else ""

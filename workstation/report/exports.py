@@ -19,6 +19,7 @@ from workstation.core.settings import load_settings
 from workstation.formats import templates
 from workstation.formats.an2k.writing import MOST_MARKS, Latent, write_transaction
 from workstation.formats.spreadsheets import csv_bytes
+from workstation.report.score_table import RESULT_COLUMNS, result_cells
 
 FORMATS = {
     "efs": "ANSI/NIST-ITL with Extended Feature Set (*.lffs)",
@@ -26,26 +27,19 @@ FORMATS = {
     "xyt": "NBIS template (*.xyt)",
     "csv": "Scores as a spreadsheet (*.csv)",
 }
-RESULT_COLUMNS = (
-    *("status", "quality", "sd", "median", "interval_low", "interval_high", "minutiae", "regions"),
-    *(f"area_mm2_level_{level}" for level in range(1, 6)),
-    *("ppi", "ppi_source", "model", "model_sha256", "message"),
-)
 _CASE_COLUMNS = ("id", "file", "index", "label", "exhibit", "sha256", *RESULT_COLUMNS, "filter_verdict")
-_RECORD_COLUMNS = ("examiner", "score", "sigma", "blind", "time", "value", "complexity", "substrate", "development", "notes")
-
-
-def result_cells(record: dict) -> list[object]:
-    """An `assess` record under `RESULT_COLUMNS`."""
-    model = record.get("model") or {}
-    counts = [len(record[name]) if record.get("quality") else None for name in ("minutiae", "regions")]
-    return [
-        *map(record.get, ("status", "quality", "sd", "median")),
-        *(record.get("interval") or [None] * 2),
-        *counts,
-        *(record.get("area_mm2") or [None] * 5),
-        *(record.get("ppi"), record.get("ppi_source"), model.get("name"), model.get("sha256"), record.get("message")),
-    ]
+_RECORD_COLUMNS = (
+    "examiner",
+    "score",
+    "sigma",
+    "blind",
+    "time",
+    "value",
+    "complexity",
+    "substrate",
+    "development",
+    "notes",
+)
 
 
 def deliver(case: Case, path: Path, data: bytes, action: str, facts: dict[str, object]) -> None:

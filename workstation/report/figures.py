@@ -24,7 +24,12 @@ class Picture(Flowable):
     """`view` of an image, with lines given in the image's pixels. `pixels` is called only when the page is drawn."""
 
     def __init__(
-        self, pixels: Callable[[], np.ndarray], view: Box, room: tuple[float, float], scale: Scale | None, strokes: Strokes = ()
+        self,
+        pixels: Callable[[], np.ndarray],
+        view: Box,
+        room: tuple[float, float],
+        scale: Scale | None,
+        strokes: Strokes = (),
     ) -> None:
         super().__init__()
         self._pixels, self._view, self._scale, self._strokes = pixels, view, scale, strokes
@@ -77,13 +82,17 @@ def swatch(shade: levels.Colour) -> Drawing:
 def heat_legend(width: float) -> Drawing:
     drawing, steps = _drawing(width, 16), levels.heat_table()[4::8, :3].tolist()
     for number, shade in enumerate(steps):
-        drawing.add(Rect(number * width / len(steps), 9, width / len(steps) + 0.2, 6, fillColor=colour(shade), strokeColor=None))
+        drawing.add(
+            Rect(number * width / len(steps), 9, width / len(steps) + 0.2, 6, fillColor=colour(shade), strokeColor=None)
+        )
     drawing.add(_label(0, 1, "least contribution", "start"))
     drawing.add(_label(width, 1, "most", "end"))
     return drawing
 
 
-def distribution_plot(assessment: Assessment, scores: Sequence[Score], palette: levels.Palette, size: tuple[float, float]) -> Drawing:
+def distribution_plot(
+    assessment: Assessment, scores: Sequence[Score], palette: levels.Palette, size: tuple[float, float]
+) -> Drawing:
     """Examiners' scores are triangles, numbered in the order given."""
     summary, distribution, (width, height) = assessment.summary, assessment.distribution, size
     assert summary and distribution is not None
@@ -103,12 +112,23 @@ def distribution_plot(assessment: Assessment, scores: Sequence[Score], palette: 
         drawing.add(Rect(x(first - 0.5), floor - 9, step * 20, 4, fillColor=shade, strokeColor=INK, strokeWidth=0.25))
         drawing.add(_label(x(last), floor - 17, str(last)))
     drawing.add(_label(x(1), floor - 17, "1"))
-    drawing.add(_label(width / 2, 2, "Quality (line: mean; dark bar: 90% interval; ▼ examiners)"))
-    drawing.add(Line(x(summary.interval[0] - 0.5), floor - 2.5, x(summary.interval[1] + 0.5), floor - 2.5, strokeColor=INK, strokeWidth=2.2))
+    drawing.add(_label(width / 2, 2, "| mean   ▬ 90% interval" + "   ▼ examiners" * bool(scores)))
+    drawing.add(
+        Line(
+            x(summary.interval[0] - 0.5),
+            floor - 2.5,
+            x(summary.interval[1] + 0.5),
+            floor - 2.5,
+            strokeColor=INK,
+            strokeWidth=2.2,
+        )
+    )
     drawing.add(Line(x(summary.mean), floor, x(summary.mean), ceiling + 3, strokeColor=INK, strokeWidth=1))
     for number, given in enumerate(scores, 1):
         at = x(given.score)
         drawing.add(Line(at, floor, at, ceiling + 6, strokeColor=FAINT, strokeWidth=0.5, strokeDashArray=[2, 2]))
-        drawing.add(Polygon([at, ceiling + 5, at - 3, ceiling + 11, at + 3, ceiling + 11], fillColor=INK, strokeColor=None))
+        drawing.add(
+            Polygon([at, ceiling + 5, at - 3, ceiling + 11, at + 3, ceiling + 11], fillColor=INK, strokeColor=None)
+        )
         drawing.add(_label(at, ceiling + 13, str(number), font=BOLD))
     return drawing

@@ -21,7 +21,7 @@ from workstation.report import typesetting as ts
 WITHHELD = "Withheld: the case is blind, and this examiner has neither scored nor revealed this mark."
 NOT_CLARITY = "These colours are quality levels. They are not the Extended Feature Set's clarity colours."
 _ORIGINAL_SIDE, _MAP_SIDE = 2400, 800
-_THIRD = ts.WIDTH / 3 - 4
+_THIRD = ts.WIDTH / 3 - 8
 _ROOM = (_THIRD, 68 * mm)
 
 
@@ -30,27 +30,35 @@ def _band(title: str, shade: str) -> list[Flowable]:
     return [CondPageBreak(22 * mm), Spacer(0, 6), ts.grid([[ts.text(title, ts.BAND)]], [1], *commands), Spacer(0, 4)]
 
 
-def _evidence(mark: Mark, scale: Scale | None, original: figures.Picture) -> Flowable:
+def _evidence(mark: Mark, scale: Scale | None, original: figures.Picture) -> list[Flowable]:
     source, box = mark.source, mark.box
     where = f"{box.width} × {box.height} pixels at ({box.x}, {box.y}) of " if mark.outline else "The whole of "
     reduced = f" Shown reduced to {_ORIGINAL_SIDE} pixels." if max(box[2:]) > _ORIGINAL_SIDE else ""
     pairs = [
         ("File", source.name),
-        ("SHA-256", ts.text(source.sha256, ts.CODE)),
         ("Exhibit", mark.exhibit),
         ("Mark", f"{where}an image of {source.width} × {source.height} pixels.{reduced}"),
         ("Scale", f"{scale}. {scale.doubt}" if scale else "Not known."),
         ("Processing", "; ".join(mark.adjustments.describe()) or "None."),
-        ("Picture", "The untouched original, with none of that processing." if mark.adjustments.describe() else "The untouched original."),
+        (
+            "Picture",
+            "The untouched original, with none of that processing."
+            if mark.adjustments.describe()
+            else "The untouched original.",
+        ),
     ]
-    return ts.grid([[original, ts.facts(pairs, ts.WIDTH - _THIRD - 14, 20 * mm)]], [_THIRD + 10, ts.WIDTH - _THIRD - 10])
+    beside = ts.grid([[original, ts.facts(pairs, ts.WIDTH / 2 - 4, 20 * mm)]], [1, 1])
+    return [beside, ts.facts([("File SHA-256", ts.text(source.sha256, ts.CODE))])]
 
 
 def _machine(
     results: Results, mark: Mark, assessment: Assessment, pixels: Callable[[], np.ndarray], palette: levels.Palette
 ) -> list[Flowable]:
     assert mark.assessment
-    made = f"Model {assessment.model.name} {assessment.model.version} ({assessment.model.sha256[:12]}), {mark.assessment['time']}."
+    made = (
+        f"Model {assessment.model.name} {assessment.model.version} ({assessment.model.sha256[:12]}),"
+        f" {mark.assessment['time']}."
+    )
     if verdict := results.verdict(mark):
         made += f" Matcher filter '{verdict.filter_name}' ({verdict.filter_sha256[:12]}), as advice only: {verdict}."
     if not (summary := assessment.summary):
@@ -77,7 +85,6 @@ def _machine(
         [
             ts.text("Quality map and minutiae", ts.STRONG),
             figures.Picture(level_map, mark.box, _ROOM, assessment.scale, strokes),
-            ts.text(f"{symbols.KEY}\n{NOT_CLARITY}", ts.SMALL),
         ],
         [
             ts.text("Contribution to the score", ts.STRONG),
@@ -86,12 +93,17 @@ def _machine(
         ],
         [
             ts.text(f"{summary.mean:.0f} of 100", ts.SCORE),
-            ts.text("90% interval {} to {}; median {}; SD {:.1f}.{}".format(*summary.interval, summary.median, summary.sd, several), ts.CELL),
+            ts.text(
+                "90% interval {} to {}; median {}; SD {:.1f}.{}".format(
+                    *summary.interval, summary.median, summary.sd, several
+                ),
+                ts.CELL,
+            ),
             figures.distribution_plot(assessment, scores, palette, (_THIRD, 92)),
             *ts.ruled(("", "Level", "mm²", "Minutiae"), rows[::-1], (1, 3, 1.9, 2.8), _THIRD),
         ],
     ]
-    return [ts.grid([columns], [1, 1, 1]), ts.text(made, ts.SMALL)]
+    return [ts.grid([columns], [1, 1, 1]), ts.text(f"{symbols.KEY}\n{NOT_CLARITY}\n{made}", ts.SMALL)]
 
 
 def _opinion(record: Record, number: int | None, picture: Callable[..., Flowable], radius: float) -> list[Flowable]:
@@ -111,7 +123,9 @@ def _opinion(record: Record, number: int | None, picture: Callable[..., Flowable
     ]
     block = ts.facts(pairs)
     if record.minutiae:
-        strokes = [(symbols.minutia_lines(found, radius), levels.CONFIDENCE_COLOURS[name]) for name, found in by_colour.items()]
+        strokes = [
+            (symbols.minutia_lines(found, radius), levels.CONFIDENCE_COLOURS[name]) for name, found in by_colour.items()
+        ]
         block = ts.grid([[ts.facts(pairs, ts.WIDTH - _THIRD - 8), picture(strokes)]], [2, 1])
     notes = [ts.text("Notes", ts.STRONG), *ts.flowing(record.notes)] if record.notes else []
     return [block, *notes, Spacer(0, 5)]
@@ -122,9 +136,10 @@ def mark_page(results: Results, mark: Mark, assessment: Assessment | None, palet
         return to_eight_bits(shrunk_to(results.originals.image(mark).pixels[mark.box.slices], _ORIGINAL_SIDE))
 
     scale, records = mark.scale(assessment), results.case.visible_records(mark)
-    outline = [([np.array([*mark.outline, mark.outline[0]])], (0, 0, 0))] if mark.outline and len(mark.outline) != 4 else []
-    picture = partial(figures.Picture, pixels, mark.box, (_THIRD, 58 * mm), scale)
-    story = [ts.text(f"Mark {mark.id}: {mark.name}", ts.HEADING), _evidence(mark, scale, picture(outline))]
+    outline = [([np.array([*mark.outline, mark.outline[0]])], (0, 0, 0))] if mark.outline else []
+    picture = partial(figures.Picture, pixels, mark.box, (_THIRD, 50 * mm), scale)
+    original = figures.Picture(pixels, mark.box, (ts.WIDTH / 2 - 12, 80 * mm), scale, outline)
+    story = [ts.text(f"Mark {mark.id}: {mark.name}", ts.HEADING), *_evidence(mark, scale, original)]
     story += _band("Machine output: computed by a model; not an examiner's opinion", "#e3e6ea")
     story += _machine(results, mark, assessment, pixels, palette) if assessment else [ts.text(WITHHELD)]
     story += _band("Examiners' opinion", "#f1e9d8")

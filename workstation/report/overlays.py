@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -51,21 +52,23 @@ def overlay(image: MarkImage, assessment: Assessment, palette: levels.Palette = 
     return canvas
 
 
-def save_picture(path: Path, picture: np.ndarray | Image.Image, scale: Scale | None) -> None:
-    """TIFF for a name that says so, otherwise PNG. Only a measured resolution is written into the file."""
-    image = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture
-    resolution = {"dpi": (scale.ppi, scale.ppi)} if scale and scale.is_measured else {}
-    encoded = io.BytesIO()
-    if path.suffix.lower() in (".tif", ".tiff"):
-        image.save(encoded, "TIFF", compression="tiff_lzw", **resolution)
-    else:
-        image.save(encoded, "PNG", compress_level=1, **resolution)
-    write_whole(path, encoded.getvalue(), make_folder=True)
+def encoded(picture: np.ndarray | Image.Image, scale: Scale | None, as_tiff: bool = False) -> bytes:
+    """PNG or TIFF. Only a measured resolution is written into the file."""
+    image, file = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture, io.BytesIO()
+    options: dict[str, Any] = {"compression": "tiff_lzw"} if as_tiff else {"compress_level": 1}
+    if scale and scale.is_measured:
+        options["dpi"] = scale.ppi, scale.ppi
+    image.save(file, "TIFF" if as_tiff else "PNG", **options)
+    return file.getvalue()
 
 
 def save_maps(folder: Path, stem: str, image: MarkImage, assessment: Assessment) -> None:
     indexed = Image.fromarray(assessment.levels)
     indexed.putpalette(levels.level_table(levels.STANDARD)[:, :3].tobytes())
-    pictures = indexed, assessment.maps.draw_heat(Box(0, 0, *image.size)), overlay(image, assessment)
+    pictures: list[np.ndarray | Image.Image] = [
+        indexed,
+        assessment.maps.draw_heat(Box(0, 0, *image.size)),
+        overlay(image, assessment),
+    ]
     for kind, picture in zip(MAP_KINDS, pictures, strict=True):
-        save_picture(folder / f"{stem}.{kind}.png", picture, assessment.scale)
+        write_whole(folder / f"{stem}.{kind}.png", encoded(picture, assessment.scale), make_folder=True)

@@ -38,7 +38,15 @@ for _name in (REGULAR, BOLD, MONO):
 
 
 def _style(font: str, size: float, colour: Any = INK, **more: Any) -> ParagraphStyle:
-    return ParagraphStyle(f"{font} {size}", fontName=font, fontSize=size, leading=size * 1.32, textColor=colour, bulletFontName=font, **more)
+    return ParagraphStyle(
+        f"{font} {size}",
+        fontName=font,
+        fontSize=size,
+        leading=size * 1.32,
+        textColor=colour,
+        bulletFontName=font,
+        **more,
+    )
 
 
 TITLE = _style(BOLD, 17, spaceAfter=6)
@@ -84,9 +92,14 @@ def _cell(content: Any, style: ParagraphStyle) -> Any:
     return [text(piece, style) for piece in pieces(content)] if isinstance(content, str) else content
 
 
-def grid(rows: Sequence[Sequence[Any]], shares: Sequence[float], *commands: Any, width: float = WIDTH, **more: Any) -> Table:
+def grid(
+    rows: Sequence[Sequence[Any]], shares: Sequence[float], *commands: Any, width: float = WIDTH, **more: Any
+) -> Table:
     """An unruled table. A row too tall for a page is split."""
-    padding = [(f"{side}PADDING", (0, 0), (-1, -1), size) for side, size in (("LEFT", 0), ("RIGHT", 4), ("TOP", 1.3), ("BOTTOM", 1.3))]
+    padding = [
+        (f"{side}PADDING", (0, 0), (-1, -1), size)
+        for side, size in (("LEFT", 0), ("RIGHT", 4), ("TOP", 1.3), ("BOTTOM", 1.3))
+    ]
     return Table(
         [[_cell(content, CELL) for content in row] for row in rows],
         [width * share / sum(shares) for share in shares],
@@ -101,11 +114,19 @@ def facts(pairs: Sequence[tuple[str, Any]], width: float = WIDTH, names: float =
     return grid([(text(name, STRONG), value) for name, value in pairs if value], (names, width - names), width=width)
 
 
-def ruled(header: Sequence[str], rows: Sequence[Sequence[Any]], shares: Sequence[float], width: float = WIDTH) -> list[Table]:
+def ruled(
+    header: Sequence[str], rows: Sequence[Sequence[Any]], shares: Sequence[float], width: float = WIDTH
+) -> list[Table]:
     """In runs of rows, since splitting one long table across pages also takes time by the square."""
     lines = ("LINEBELOW", (0, 0), (-1, -1), 0.3, RULE), ("LINEBELOW", (0, 0), (-1, 0), 0.8, INK)
     return [
-        grid([[text(name, STRONG) for name in header], *rows[start : start + 300]], shares, *lines, width=width, repeatRows=1)
+        grid(
+            [[text(name, STRONG) for name in header], *rows[start : start + 300]],
+            shares,
+            *lines,
+            width=width,
+            repeatRows=1,
+        )
         for start in range(0, max(len(rows), 1), 300)
     ]
 
@@ -127,7 +148,7 @@ def build_pdf(story: list[Flowable], title: str, footer: str, page_size: str, on
 
         def save(self) -> None:
             for number, page in enumerate(self.finished, 1):
-                vars(self).update(page)
+                self.__dict__.update(page)
                 self.setFont(REGULAR, 7)
                 self.setFillColor(FAINT)
                 self.drawString(MARGIN, 10 * mm, printable(footer))

@@ -1,8 +1,8 @@
-"""A plot as plain data, which the window and a PDF can both draw."""
+"""Tables and plots as plain data, which the terminal, the window and a PDF can each show."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ class Chart:
     y_label: str
     series: Sequence[Series]
 
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Chart":
+        return cls(**{**stored, "series": [Series(**one) for one in stored["series"]]})
+
 
 @dataclass(frozen=True)
 class Table:
@@ -39,3 +43,21 @@ class Table:
         lines = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join([self.title, *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)])
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a long job has to show."""
+
+    title: str
+    notes: Sequence[str] = ()
+    tables: Sequence[Table] = ()
+    charts: Sequence[Chart] = ()
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Findings":
+        charts = list(map(Chart.from_json, stored["charts"]))
+        return cls(stored["title"], stored["notes"], [Table(**table) for table in stored["tables"]], charts)
+
+    def as_text(self) -> str:
+        return "\n\n".join(["\n".join([self.title, *self.notes]), *(table.as_text() for table in self.tables)]) + "\n"

@@ -1,0 +1,104 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from workstation.casework.case import Case
+from workstation.gui.dialogs.audit_dialog import AuditDialog
+
+ENTER = Qt.Key.Key_Return
+
+
+def test_blind_scoring_in_three_keystrokes(user, case_path):
+    user.open(case_path)
+    window = user.window
+    assert all(mark.assessment for mark in user.workspace.case.marks())
+    window.worklist.order.setCurrentText("Worst first")
+    assert window.worklist.model.ids == [1, 2, 3] and not window.result_panel.score.text()
+    assert len(set(user.colour_at(250, 250))) == 1 and not window.commands.named["Copy the overlay"].isEnabled()
+    user.menu("Audit trail")
+    user.settle()
+    table = user.dialog(AuditDialog).table.model()
+    assert table.index(0, 5).data() == "(withheld: blind scoring)"
+    user.dialog().accept()
+
+    window.viewer.setFocus()
+    user.keys("2", "5", ENTER, "4", "0", ENTER)
+    user.settle()
+    assert user.workspace.mark.id == 3 and window.worklist.model.ids == [2, 1, 3]
+    with Case(case_path) as stored:
+        assert [(r.score.given, r.score.blind) for mark in stored.marks() for r in mark.records] == [
+            (25, True),
+            (40, True),
+        ]
+    window.worklist.only.setCurrentText("For review")
+    assert 1 in window.worklist.model.ids and 3 not in window.worklist.model.ids
+
+
+def test_the_record_minutiae_and_undo(user, case_path):
+    user.open(case_path)
+    panel, case = user.window.record_panel, user.workspace.case
+
+    def own():
+        return case.mark(1).record("Ann").minutiae
+
+    user.window.tabs.setCurrentIndex(1)
+    panel.notes.setFocus()
+    user.qtbot.keyClicks(panel.notes, "b 12 q")
+    user.menu("Next mark")
+    assert (case.mark(1).record("Ann").notes, panel.notes.toPlainText(), case.mark(2).records) == ("b 12 q", "", [])
+    user.menu("Previous mark")
+    user.settle()
+
+    user.menu("Mark minutiae")
+    user.drag((100, 200), (140, 160))
+    assert (own()[0].x, own()[0].y, own()[0].angle) == pytest.approx((100, 200, 45), abs=2)
+    user.drag((100, 200), (300, 120))
+    user.drag(own()[0].minutia.tail(15), (300, 220))
+    panel.styles["colour"].setCurrentIndex(2)
+    panel.styles["colour"].activated.emit(2)
+    assert (own()[0].x, own()[0].y, own()[0].angle) == pytest.approx((300, 120, 270), abs=2) and own()[
+        0
+    ].colour == "red"
+    user.click(300, 120, Qt.MouseButton.RightButton)
+    assert own() == ()
+    user.menu("Undo")
+    user.menu("Undo")
+    assert own()[0].colour == "green"
+    user.menu("Redo")
+    assert own()[0].colour == "red" and not panel.adopt_button.isEnabled()
+    user.menu("Reveal without scoring")
+    user.answer("Reveal")
+    panel.adopt_button.click()
+    assert sum(minutia.adopted for minutia in own()) >= len(user.workspace.assessment.minutiae) - 1 > 20
+
+
+def test_adjustments_say_what_they_reach_and_clicks_follow_a_turned_view(user, case_path):
+    user.open(case_path)
+    panel, case, grey = user.window.image_panel, user.workspace.case, user.colour_at(20, 490)[0]
+    panel.switches["invert"].click()
+    panel.switches["mirror"].click()
+    panel.rotation.setValue(90)
+    user.wait(lambda: case.mark(1).adjustments.rotation == 90)
+    assert (
+        user.colour_at(20, 490)[0] == pytest.approx(255 - grey, abs=12) and "Inverted (view only)" in user.pane.caption
+    )
+    assert len(case.mark(1).results("assessment")) == 1
+    panel.switches["for_network"].click()
+    user.wait(lambda: len(case.mark(1).results("assessment")) == 2)
+    assert "Inverted (view and network)" in user.pane.caption
+
+    user.menu("New mark: polygon")
+    for corner in ((100, 100), (400, 120), (250, 420), (100, 100)):
+        user.click(*corner)
+    assert sum(case.mark(4).outline, []) == pytest.approx([100, 100, 400, 120, 250, 420], abs=2)  # noqa: RUF017
+
+
+def test_the_user_is_told_of_another_window_and_of_a_failed_save(user, case_path):
+    user.open(case_path)
+    with Case(case_path, "Ann") as elsewhere:
+        elsewhere.score(elsewhere.mark(1), 90)
+    user.wait(lambda: user.window.result_panel.score.text())
+    assert "open elsewhere" in user.window.notices.messages[0]
+    user.workspace.case.store.query("PRAGMA max_page_count = 1")
+    user.window.record_panel.notes.setPlainText("precious " * 3000)
+    message = user.answer()
+    assert "The disk is full" in message and message.count("precious") == 3000

@@ -1,0 +1,105 @@
+import csv
+import io
+from dataclasses import asdict
+
+import nistitl
+import numpy as np
+import pytest
+from PIL import Image
+
+import workstation
+from tests.helpers import pixels, sample, save
+from workstation.casework.case import Case
+from workstation.casework.records import ExaminerMinutia
+from workstation.core.scale import Scale
+from workstation.formats import templates
+from workstation.formats.images import ImageFile
+from workstation.report import overlays
+
+
+def outside_reading(path):
+    message = nistitl.Message()
+    message.parse(path.read_bytes())
+    records = {record.type: record for record in message}
+    return records[9], records[13]
+
+
+def test_an_outside_parser_reads_the_machines_features(fingermark, tmp_path):
+    fingermark("export", sample("clear-print"), "--format", "efs", "-o", out := tmp_path / "out")
+    result, (features, image) = workstation.assess(sample("clear-print")), outside_reading(out)
+    first = result.minutiae[0]
+    assert len(features._331) == len(result.minutiae)
+    assert list(map(int, features._331[0][:3])) == [
+        round(first.x * 5.08),
+        round(first.y * 5.08),
+        round(first.angle) % 360,
+    ]
+    assert features._350[0][:2] == ["331", "AUTO"]
+    assert b"\x1d9.320:" in out.read_bytes() and b"\x1d9.321:" in out.read_bytes()
+    assert b"\x1d9.353:" not in out.read_bytes() and b"\x1d9.308:" not in out.read_bytes()
+    assert np.array_equal(Image.open(io.BytesIO(image._999)), pixels("clear-print")) and int(image._9) == 500
+
+
+def test_the_examiners_minutiae_and_value_are_exported_as_theirs(fingermark, case_path, tmp_path):
+    with Case(case_path, "Ann Lée") as case:
+        mark = case.mark(case.add_mark(case.mark(3), [(600, 100), (1000, 100), (1000, 500), (600, 500)], "B")[0].number)
+        own = {
+            "minutiae": [asdict(ExaminerMinutia(700, 250, 45, "bifurcation"))],
+            "value": "exclusion",
+            "complexity": "complex",
+        }
+        case.change("Record", {case.own_key(mark, field): value for field, value in own.items()})
+    fingermark(
+        "export", case_path, "--format", "efs", "--mark", 4, "--examiner", "Ann Lée", "-o", out := tmp_path / "out"
+    )
+    assert b"9.331:508\x1f762\x1f45\x1fB" in out.read_bytes() and b"9.350:331\x1fMAN" in out.read_bytes()
+    assert "9.353:LIMITED\x1fLée\x1fAnn\x1fTest laboratory".encode() in out.read_bytes()
+    assert b"9.320" not in out.read_bytes()  # the case is still blind
+    [back] = ImageFile.open(out).image().imported_minutiae
+    assert (back.x, back.y) == (pytest.approx(700), pytest.approx(250))
+
+
+def test_templates_hold_the_machines_minutiae(fingermark, tmp_path):
+    expected = [(round(m.x), round(m.y)) for m in workstation.assess(sample("lift-card")).minutiae]
+    for kind in ("iso", "xyt"):
+        fingermark("export", sample("lift-card"), "--format", kind, "-o", tmp_path / kind)
+    for view in (
+        *templates.read_record((tmp_path / "iso").read_bytes()),
+        templates.read_xyt((tmp_path / "xyt").read_bytes(), 640),
+    ):
+        assert [(m.x, m.y) for m in view.minutiae] == expected
+
+
+@pytest.mark.parametrize("kind", ["efs", "iso"])
+def test_an_estimated_scale_is_never_exported(fingermark, kind, tmp_path):
+    path = save(tmp_path / "untagged.png", pixels("clear-print"), None)
+    assert (
+        "estimate is never exported"
+        in fingermark("export", path, "--format", kind, "-o", tmp_path / "out", status=1).err
+    )
+    assert not (tmp_path / "out").exists()
+    fingermark("export", path, "--format", kind, "--ppi", 500, "-o", tmp_path / "out")
+
+
+@pytest.mark.parametrize("as_tiff", [False, True])
+def test_an_overlay_keeps_a_measured_resolution_only(as_tiff):
+    measured, estimated = (
+        Image.open(io.BytesIO(overlays.encoded(pixels("clear-print"), Scale(812, source), as_tiff)))
+        for source in ("ruler", "estimated")
+    )
+    assert round(measured.info["dpi"][0]) == 812 and estimated.info.get("dpi", (1, 1)) == (1, 1)
+
+
+def test_a_blind_case_withholds_results_from_exports(fingermark, case_path, tmp_path):
+    fingermark("case", "score", case_path, 1, 80, "--examiner", "=cmd|x")
+    fingermark("export", case_path, "--format", "csv", "--examiner", "=cmd|x", "-o", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        rows = [(row["status"], bool(row["quality"]), row["examiner"], row["score"]) for row in csv.DictReader(file)]
+    assert rows == [("ok", True, "'=cmd|x", "80"), ("withheld", False, "", ""), ("withheld", False, "", "")]
+    assert (
+        "blind"
+        in fingermark(
+            "export", case_path, "--format", "xyt", "--mark", 1, "--examiner", "Bo", "-o", tmp_path / "x", status=1
+        ).err
+    )
+    fingermark("export", case_path, "--format", "iso", "-o", tmp_path / "x", status=2)

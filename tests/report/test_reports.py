@@ -1,0 +1,118 @@
+import hashlib
+import re
+
+import numpy as np
+import pypdfium2
+import pytest
+
+import workstation
+from tests.helpers import pdf_pages, pixels, sample, save, written
+from workstation.casework.case import Case
+from workstation.casework.originals import Originals
+from workstation.casework.results import Results
+from workstation.core.errors import CancelledError
+from workstation.report.case_report import ReportOptions, build_report
+
+AWKWARD = "Zoë Ωμέγα Кириллица <b>bold</b> $x^2$ R&D &amp; 中"
+
+
+def test_a_report_on_one_image(fingermark, tmp_path):
+    path, result = sample("powdered-mark"), workstation.assess(sample("powdered-mark"))
+    fingermark(
+        "report",
+        path,
+        "--examiner",
+        "Ann",
+        "--reviewer",
+        "Bo",
+        "--page-size",
+        "Letter",
+        "--logo",
+        sample("clear-print"),
+        "-o",
+        out := tmp_path / "r",
+    )
+    front, page = pdf_pages(out)
+    assert all(
+        words in front
+        for words in (
+            result.model.sha256,
+            "not been validated on casework",
+            workstation.__version__,
+            "Page 1 of 2",
+            "Reviewer's signature Bo",
+        )
+    )
+    assert all(
+        words in page
+        for words in (
+            hashlib.sha256(path.read_bytes()).hexdigest(),
+            f"{result.quality:.0f} of 100",
+            "500 ppi, from the file",
+            "not the Extended Feature Set's",
+        )
+    )
+    with pypdfium2.PdfDocument(out.read_bytes()) as document:
+        assert document[1].get_size() == (612, 792)
+        original = next(document[1].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+        assert np.array_equal(np.atleast_3d(original.get_bitmap().to_numpy())[..., 0], pixels("powdered-mark"))
+    assert all(b"+DejaVu" in font for font in re.findall(rb"/BaseFont (\S+)", out.read_bytes()))
+
+
+def test_users_text_prints_as_typed_and_long_notes_flow(fingermark, case_path, tmp_path):
+    with Case(case_path, "Ann") as case:
+        case.score(case.mark(1), 20)
+        notes = " ".join([AWKWARD, *(f"word{number}" for number in range(4000)), "x" * 3000, "END"])
+        case.change("Record", {case.own_key(case.mark(1), "notes"): notes})
+    fingermark("report", case_path, "--examiner", "Ann", "--mark", 1, "--audit-trail", "-o", tmp_path / "r.pdf")
+    text = " ".join(pdf_pages(tmp_path / "r.pdf"))
+    assert AWKWARD.replace("中", "[U+4E2D]") in text and "Flagged for review" in text
+    assert [int(number) for number in re.findall(r"word(\d+)", text)] == [*range(4000)] * 2  # the page, then the trail
+    with Case(case_path) as case:
+        *_, before, last = case.store.entries()
+    assert before.hash in text and (last.action, last.who) == ("Report", "Ann")
+    assert hashlib.sha256((tmp_path / "r.pdf").read_bytes()).hexdigest() in last.new
+
+
+def test_a_blind_report_shows_only_what_this_examiner_may_see(fingermark, case_path, tmp_path):
+    fingermark("case", "score", case_path, 1, 88, "--examiner", "Ann")
+    for examiner, withheld in (
+        (["--examiner", "Ann"], [False, True, True]),
+        (["--examiner", "Bo"], [True] * 3),
+        ([], [True] * 3),
+    ):
+        assert "withheld" in fingermark("report", case_path, *examiner, "-o", tmp_path / "r.pdf").err
+        pages = [page for page in pdf_pages(tmp_path / "r.pdf") if "Machine output" in page]
+        assert ["Withheld" in page for page in pages] == withheld == [" of 100" not in page for page in pages]
+
+
+def test_a_report_is_built_from_stored_results(fingermark, case_path, tmp_path, monkeypatch):
+    fingermark("case", "reveal", case_path, 2, "--examiner", "Ann")
+    texts = []
+    for _ in range(2):
+        fingermark("report", case_path, "--examiner", "Ann", "--mark", 2, "-o", tmp_path / "r.pdf")
+        texts.append(re.sub(r"Report \S+", "", pdf_pages(tmp_path / "r.pdf")[-1]))
+        monkeypatch.setattr("workstation.quality.engine.assess", None)
+    assert texts[0] == texts[1] and "90% interval" in texts[0]
+
+
+@pytest.mark.parametrize(
+    "image", [np.full((300, 300), 200, np.uint8), np.tile(pixels("clear-print")[:, 150:350], (9, 1))]
+)
+def test_a_bare_surface_and_a_tall_image_each_fit_one_page(fingermark, image, tmp_path):
+    fingermark("report", save(tmp_path / "image.png", image), "-o", tmp_path / "r.pdf")
+    _, page = pdf_pages(tmp_path / "r.pdf")
+    assert ("No ridge detail" in page) == (image.std() == 0)
+
+
+def test_a_failed_or_cancelled_report_replaces_nothing(fingermark, case_path, tmp_path):
+    old = written(tmp_path / "r.pdf", "the old report")
+    fingermark("report", case_path, "--logo", old, "-o", old, status=1)
+
+    def cancel(title, _done, _total):
+        if title == "Making pages":
+            raise CancelledError
+
+    with Case(case_path) as case, pytest.raises(CancelledError):
+        build_report(Results(Originals(case)), case.marks(), ReportOptions(), cancel)
+    assert old.read_text() == "the old report" and len(list(tmp_path.iterdir())) == 2

@@ -1,0 +1,1 @@
+"""Fits a possibilistic filter to a matcher's log, and measures it on held-out images."""

@@ -1,0 +1,55 @@
+"""From a log and its images to a filter file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from trainer.filtering import figures
+from trainer.filtering.fitting import Lesson, Method, fit_filter
+from trainer.filtering.study import cross_fit, find_probes, join, measure_images
+from trainer.watcher import Watcher
+from workstation.core.progress import now
+from workstation.core.scale import Scale
+from workstation.formats.match_logs.log import LogOptions, read_match_log
+from workstation.pfqa.filter import write_filter
+from workstation.quality.library import find_model, keep_by_hash
+
+
+@dataclass(frozen=True)
+class FilterJob:
+    log: Path
+    images: Path
+    output: Path
+    method: Method
+    log_options: LogOptions
+    matcher: str | None = None
+    threshold: float | None = None
+    model: str | None = None
+    scale: Scale | None = None
+    name: str = ""
+    cache: Path | None = None
+
+
+def fit(job: FilterJob, watcher: Watcher) -> list[str]:
+    """Returns a message for each image that could not be read."""
+    log, model = read_match_log(job.log, job.log_options), find_model(job.model)
+    probes = find_probes(log, job.matcher, job.images, log.unused)
+    paths, measures, failures = measure_images(sorted(probes), model, job.scale, job.cache, watcher)
+    study = join(log, job.matcher, probes, paths, measures, job.threshold)
+    held_out = cross_fit(study, job.method, watcher)
+    lesson, info = Lesson.of(study.ledger, measures, np.ones(len(paths), bool), job.method), keep_by_hash(model)
+    fitted = replace(
+        fit_filter(lesson, job.method, study.groups),
+        name=job.name or job.output.stem,
+        model_name=info.name,
+        model_sha256=info.sha256,
+        fitted_on=f"{len(paths):,} images of {job.log.name}, with {job.method.truth.upper()}, on {now()[:10]}",
+    )
+    notes = [*log.notes, *(f"Not used ({count:,}): {reason}." for reason, count in log.unused.items())]
+    findings = figures.describe(study, held_out, fitted, notes)
+    write_filter(job.output, fitted)
+    watcher.show(findings)
+    if held_out:
+        watcher.details(lambda: figures.browsing(study, held_out, lesson, job.method))
+    return failures

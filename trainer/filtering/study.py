@@ -1,0 +1,156 @@
+"""A log joined to its measured images, and the filter's held-out decisions on them."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from trainer import peers
+from trainer.evaluation.decisions import decision_threshold
+from trainer.filtering.fitting import Lesson, Measures, Method, attribute_filters, fit_filter
+from trainer.filtering.ledger import Ledger
+from trainer.lab.sources import load_file
+from trainer.splits import folds_of
+from trainer.watcher import Watcher
+from workstation.core.errors import UnreadableFileError, WorkstationError
+from workstation.core.progress import counted
+from workstation.core.scale import Scale
+from workstation.formats.match_logs.log import MatchLog
+from workstation.formats.sample_names import ImageIndex
+from workstation.pfqa import texture
+from workstation.pfqa.measuring import measure_image
+from workstation.pfqa.rivals import classical_measures
+from workstation.quality.devices import on_all_cores
+
+FEWEST_IMAGES, FOLDS = 4, 5
+RIVALS = {"OCL": "OCL", "LCS": "LCS", "OFL": "OFL", "Gabor-Shen": "Gabor-Shen", "NFIQ 2": "NFIQ 2", "pAFQA": "quality"}
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    paths: list[Path]
+    groups: np.ndarray
+    measures: Measures
+    ledger: Ledger
+    threshold: float  # in the log's own units
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Each image judged by a filter that never saw its finger. `rank` is its place among that filter's own images."""
+
+    effective: np.ndarray
+    score: np.ndarray
+    rank: np.ndarray
+    by_attribute: np.ndarray
+
+
+def _measure(model: Path, scale: Scale | None, path: Path) -> dict[str, float] | str:
+    try:
+        measures, grey = measure_image(model, load_file(path), scale)
+    except UnreadableFileError as error:
+        return f"{path}: {error}"
+    return {**measures, **classical_measures(grey), "NFIQ 2": float(np.nan_to_num(peers.nfiq2(grey), nan=-1))}
+
+
+def measure_images(
+    paths: list[Path], model: Path, scale: Scale | None, cache: Path | None, watcher: Watcher
+) -> tuple[list[Path], Measures, list[str]]:
+    """The readable images, their measures, and messages about the rest. `cache` spares a second fit this work."""
+    identity = np.array(
+        repr((model, model.stat().st_mtime_ns, scale, [(path, path.stat().st_mtime_ns) for path in paths]))
+    )
+    if cache and cache.exists():
+        with np.load(cache) as stored:
+            if stored["identity"] == identity:
+                return (
+                    list(map(Path, stored["paths"])),
+                    dict(zip(stored["names"].tolist(), stored["values"], strict=True)),
+                    stored["failures"].tolist(),
+                )
+    readable, rows, names, failures = [], [], [], []
+    outcomes = on_all_cores(lambda path: _measure(model, scale, path), paths)
+    for outcome, path in zip(counted(outcomes, len(paths), "Measuring images", watcher.progress), paths, strict=True):
+        if isinstance(outcome, str):
+            failures.append(outcome)
+        else:
+            names = list(outcome)
+            readable.append(path)
+            rows.append(np.fromiter(outcome.values(), float))
+    values = np.array(rows).T
+    if cache:
+        with cache.open("wb") as file:
+            np.savez(
+                file, identity=identity, paths=list(map(str, readable)), names=names, values=values, failures=failures
+            )
+    return readable, dict(zip(names, values, strict=True)), failures
+
+
+def find_probes(log: MatchLog, matcher: str | None, folder: Path, unused: Counter[str]) -> dict[Path, int]:
+    index, found = ImageIndex(folder), dict[Path, int]()
+    for probe in np.unique(log.of_matcher(matcher).from_both_sides().probe).tolist():
+        path = index.find(log.names[probe])
+        if isinstance(path, str):
+            unused[f"samples left out, since {path}"] += 1
+        elif found.setdefault(path, probe) != probe:
+            raise WorkstationError(f"'{log.names[found[path]]}' and '{log.names[probe]}' in the log both name {path}.")
+    return found
+
+
+def join(
+    log: MatchLog,
+    matcher: str | None,
+    probes: dict[Path, int],
+    paths: list[Path],
+    measures: Measures,
+    threshold: float | None,
+) -> Study:
+    """Numbers the measured images first, and drops comparisons with a probe that has no image."""
+    pairs, measured = log.of_matcher(matcher).from_both_sides(), np.array([probes[path] for path in paths], int)
+    references = np.setdiff1d(pairs.reference, pairs.probe)
+    if len(np.intersect1d(pairs.reference, pairs.probe)) and (pairs.probe == pairs.reference).any():
+        # One name for a probe and its mate: the references are another set, and are not filtered.
+        pairs, references = (
+            replace(pairs, reference=pairs.reference + len(log.names)),
+            np.arange(len(log.names)) + len(log.names),
+        )
+    numbers = np.full(2 * len(log.names), -1, np.int32)
+    numbers[np.concatenate([measured, references])] = np.arange(len(measured) + len(references))
+    pairs = replace(pairs, probe=numbers[pairs.probe], reference=numbers[pairs.reference])
+    pairs = pairs.where((pairs.probe >= 0) & (pairs.reference >= 0))
+    if len(paths) < FEWEST_IMAGES or not pairs.mated.any():
+        raise WorkstationError(
+            f"A filter needs at least {FEWEST_IMAGES} of the log's images, with mated comparisons."
+            f" {len(paths)} were found in the folder."
+        )
+    decision = decision_threshold(pairs, threshold)
+    return Study(
+        paths,
+        log.fingers[measured],
+        measures,
+        Ledger.of(pairs, decision, len(paths)),
+        -decision if pairs.were_distances else decision,
+    )
+
+
+def cross_fit(study: Study, method: Method, watcher: Watcher) -> HeldOut | None:
+    """None where the log has too few fingers to hold any out."""
+    folds, images = folds_of(study.groups, FOLDS), len(study.paths)
+    if images - np.bincount(folds).max() < FEWEST_IMAGES:
+        return None
+    score, rank, by_attribute = np.zeros(images), np.zeros(images), np.zeros((images, len(texture.NAMES)), bool)
+    for fold in counted(range(folds.max() + 1), folds.max() + 1, "Cross-validating", watcher.progress):
+        unseen = folds == fold
+        lesson = Lesson.of(study.ledger, study.measures, ~unseen, method)
+        fitted, measures = (
+            fit_filter(lesson, method, study.groups),
+            {name: values[unseen] for name, values in study.measures.items()},
+        )
+        score[unseen] = fitted.scores(measures) * (measures["ridge area"] > 0)
+        seen = np.sort(fitted.scores(lesson.measures))
+        rank[unseen] = np.interp(score[unseen], [0, *seen, 1], np.linspace(0, 1, len(seen) + 2))
+        by_attribute[unseen] = np.array(
+            [single.scores(measures) >= 0.5 for single, _ in attribute_filters(lesson, method).values()]
+        ).T
+    return HeldOut(score >= 0.5, score, rank, by_attribute)

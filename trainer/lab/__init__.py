@@ -1,0 +1,1 @@
+"""Retraining and validation on a lab's own scores and match logs."""

@@ -1,0 +1,95 @@
+"""The gathered images that can be read, with Equation 4's targets, and what a user should know about them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from trainer.lab.sources import Gathering, Sample, groups_of
+from trainer.watcher import Watcher
+from workstation.core.distribution import SCORES, target_distribution
+from workstation.core.errors import CaseError, UnreadableFileError
+from workstation.core.findings import Chart, Findings, Series, Table
+from workstation.core.progress import counted
+from workstation.quality.devices import on_all_cores
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    samples: Sequence[Sample]
+
+    @cached_property
+    def graders(self) -> list[str]:
+        return sorted({grader for sample in self.samples for grader in sample.grades})
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """Images x the most graders that any image has, filled up with NaN."""
+        scores = np.full((len(self.samples), max(len(sample.grades) for sample in self.samples)), np.nan)
+        for row, sample in zip(scores, self.samples, strict=True):
+            row[: len(sample.grades)] = [score for score, _ in sample.grades.values()]
+        return scores
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        return np.array([target_distribution(*np.array(list(sample.grades.values())).T) for sample in self.samples])
+
+    @property
+    def means(self) -> np.ndarray:
+        return self.targets @ SCORES
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        return groups_of(self.samples)
+
+    def rows(self, rows: Sequence[int] | np.ndarray) -> "Labelled":
+        return Labelled([self.samples[row] for row in rows])
+
+    def summary(self, notes: Sequence[str], unused: Counter[str]) -> Findings:
+        given = {name: np.array([s.grades[name][0] for s in self.samples if name in s.grades]) for name in self.graders}
+        rows = [
+            [name, str(len(x)), *(f"{value:.1f}" for value in (x.mean(), x.std(), x.min(), x.max()))]
+            for name, x in given.items()
+        ]
+        tables = [Table("Graders", ["Grader", "Scores", "Mean", "SD", "Lowest", "Highest"], rows)]
+        if unused:
+            tables.append(
+                Table("Not used", ["Reason", "Rows"], [[why, str(count)] for why, count in sorted(unused.items())])
+            )
+        edges = np.arange(0.5, 101, 10)
+        spread = [
+            Series(name, edges.tolist(), [*np.histogram(x, edges)[0].tolist(), 0], "step") for name, x in given.items()
+        ]
+        found = f"{len(self.samples):,} images, {len(set(self.groups)):,} subjects or fingers, {len(given)} graders."
+        return Findings(
+            "What was found", [found, *notes], tables, [Chart("Spread of scores", "Score", "Images", spread[:10])]
+        )
+
+
+def read_each(
+    gathering: Gathering, read: Callable[[Sample], T | str], watcher: Watcher
+) -> tuple[Labelled, list[T], list[str]]:
+    """`read` may return a reason for leaving an image out. Also returns a message for each unreadable one."""
+    failures = []
+
+    def attempt(sample: Sample) -> T | str:
+        try:
+            return read(sample)
+        except (UnreadableFileError, CaseError) as error:
+            failures.append(f"{sample.name}: {error}")
+            return "the image cannot be read"
+
+    kept, outcomes, samples = [], [], gathering.samples
+    attempts = counted(on_all_cores(attempt, samples), len(samples), "Reading images", watcher.progress)
+    for outcome, sample in zip(attempts, samples, strict=True):
+        if isinstance(outcome, str):
+            gathering.unused[outcome] += len(sample.grades)
+        else:
+            kept.append(sample)
+            outcomes.append(outcome)
+    return Labelled(kept), outcomes, sorted(failures)

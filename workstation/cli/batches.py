@@ -1,0 +1,164 @@
+"""`fingermark assess` and `fingermark pfqa apply`: every image in some files and folders, on all cores."""
+
+import itertools
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from workstation.cli.terminal import Terminal, check_outputs, json_array, say, show
+from workstation.core.crash_log import explain
+from workstation.core.files import replacing
+from workstation.core.image import MarkImage
+from workstation.core.progress import counted
+from workstation.formats.folders import find_images
+from workstation.formats.images import ImageFile
+from workstation.formats.spreadsheets import csv_bytes
+from workstation.pfqa.filter import read_filter
+from workstation.pfqa.filter_library import judge, model_of
+from workstation.quality.assess import assess_image
+from workstation.quality.devices import on_all_cores
+from workstation.quality.model import load_model
+from workstation.report import overlays
+from workstation.report.score_table import RESULT_COLUMNS, result_cells
+
+Record = dict[str, Any]
+# Takes the file's place in the batch, the image's place in the file, and the image.
+Examine = Callable[[int, int, MarkImage], Record]
+_NO_RESULT = ("quality", "sd", "median", "interval", "distribution", "area_mm2", "width", "height", "ppi", "ppi_source")
+
+
+def _records(files: Sequence[str], examine: Examine, failed: Record) -> Iterator[Record]:
+    def of_file(number: int) -> list[Record]:
+        def failure(error: Exception) -> Record:
+            return {**failed, "status": "error", "message": f"{files[number]}: {explain(error)}"}
+
+        try:
+            file = ImageFile.open(Path(files[number]))
+        except Exception as error:
+            return [{"file": files[number], "index": 0, "sha256": None, **failure(error)}]
+        records = []
+        for index in range(file.count):
+            try:
+                outcome = examine(number, index, file.image(index))
+            except Exception as error:
+                outcome = failure(error)
+            records.append({"file": files[number], "index": index, "sha256": file.sha256, **outcome})
+        return records
+
+    with Terminal() as terminal:
+        for records in counted(on_all_cores(of_file, range(len(files))), len(files), "Assessing", terminal.progress):
+            yield from records
+
+
+def _write_all(
+    options: Namespace,
+    records: Iterator[Record],
+    columns: Sequence[str],
+    cells: Callable[[Record], list[Any]],
+    heading: str,
+    line: Callable[[Record], str],
+) -> int:
+    status = 0
+    with ExitStack() as stack:
+        add = stack.enter_context(json_array(options.json))
+        table = stack.enter_context(stack.enter_context(replacing(options.csv)).open("wb")) if options.csv else None
+        if table:
+            table.write(csv_bytes([("file", "index", *columns, "sha256")]))
+        if options.json != "-":
+            show(f"{heading}  File")
+        for record in records:
+            add(record)
+            if table:
+                table.write(
+                    csv_bytes([(record["file"], record["index"], *cells(record), record["sha256"])], with_mark=False)
+                )
+            if record["status"] == "error":
+                say(record["message"])
+                status = 1
+            if options.json != "-":
+                words = "error" if record["status"] == "error" else line(record)
+                show(f"{words:{len(heading)}}  {record['file']}" + f" [{record['index']}]" * bool(record["index"]))
+    return status
+
+
+def _unique_stems(files: Sequence[str], folder: Path) -> list[str]:
+    """A stem whose maps would replace an input is not used either."""
+    inputs = [Path(file) for file in files]
+    taken = {
+        path.name.rsplit(".", 2)[0].casefold()
+        for path in inputs
+        if path.name.count(".") > 1 and path.resolve().parent == folder.resolve()
+    }
+    stems, tried = [], dict[str, Iterator[int]]()
+    for path in inputs:
+        base = stem = path.stem.replace("#", "_")  # the sign is kept for the images of one file
+        while stem.casefold() in taken:
+            stem = f"{base}-{next(tried.setdefault(base, itertools.count(2)))}"
+        taken.add(stem.casefold())
+        stems.append(stem)
+    return stems
+
+
+def _assessment_line(record: Record) -> str:
+    if record["quality"] is None:
+        return "no ridge detail"
+    if record["message"]:
+        say(f"{record['file']}: {record['message']}")
+    interval = "{} to {}".format(*record["interval"])
+    return (
+        f"{record['quality']:7.1f}  {interval:12}  {len(record['minutiae']):8}  {record['ppi']:5.0f}"
+        f" {record['ppi_source']}"
+    )
+
+
+def assess(options: Namespace) -> int:
+
+    files = list(find_images(options.paths))
+    check_outputs((options.json, options.csv), files)
+    model = load_model(options.model, options.device)
+    stems = _unique_stems(files, options.maps) if options.maps else []
+
+    def examine(number: int, index: int, image: MarkImage) -> Record:
+        assessment = assess_image(model, image, options.scale)
+        if options.maps:
+            overlays.save_maps(options.maps, stems[number] + (f"#{index}" if index else ""), image, assessment)
+        imported = {
+            "imported_minutiae": list(map(asdict, image.imported_minutiae)),
+            "import_note": image.import_note or None,
+        }
+        return assessment.to_record() | imported
+
+    failed: Record = {**dict.fromkeys(_NO_RESULT), "minutiae": [], "regions": [], "model": model.info.to_record()}
+    heading = "Quality  90% interval  Minutiae    ppi source   "
+    return _write_all(
+        options, _records(files, examine, failed), RESULT_COLUMNS, result_cells, heading, _assessment_line
+    )
+
+
+def apply_filter(options: Namespace) -> int:
+    files, fitted = list(find_images(options.paths)), read_filter(options.filter)
+    check_outputs((options.json, options.csv), [*files, options.filter])
+    load_model(model_of(fitted.model_name, fitted.model_sha256))
+    columns = ("effective", "eq", "iq", "score", "status", "message")
+
+    def examine(_number: int, _index: int, image: MarkImage) -> Record:
+        return {**asdict(judge(fitted, image, options.scale)), "status": "ok", "message": None}
+
+    def line(record: Record) -> str:
+        return (
+            f"{'effective' if record['effective'] else 'ineffective':11}  {record['eq']:.2f}  {record['iq']:.2f} "
+            f" {record['score']:.3f}"
+        )
+
+    records = _records(files, examine, dict.fromkeys(columns))
+    return _write_all(
+        options,
+        records,
+        columns,
+        lambda record: [record[name] for name in columns],
+        "Verdict        EQ    IQ  Score",
+        line,
+    )

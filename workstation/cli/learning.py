@@ -1,0 +1,110 @@
+"""`fingermark train`, `validate`, `match` and `pfqa fit`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workstation.cli.terminal import check_outputs, report_failures, show, watcher_for
+from workstation.core.errors import UsageError
+from workstation.core.files import write_whole
+from workstation.core.findings import Findings
+from workstation.formats.match_logs.log import LogOptions
+from workstation.quality import library
+
+if TYPE_CHECKING:
+    from trainer.lab.sources import Sources
+
+
+def _log_options(options: Namespace) -> LogOptions:
+    return LogOptions(
+        options.mates, options.finger_rule, options.columns, options.scores and options.scores == "distances"
+    )
+
+
+def _sources(options: Namespace, *outputs: str | Path | None) -> "Sources":
+    if not (tables := [*options.labels, *options.log, *options.case]):
+        raise UsageError("Give at least one of --labels, --log and --case.")
+    check_outputs(outputs, [*tables, options.mates, *library.installed_models().values()])
+    from trainer.lab.sources import Sources
+
+    return Sources(
+        options.labels,
+        options.log,
+        options.case,
+        options.images,
+        options.scale,
+        options.out_of,
+        options.with_unblind,
+        _log_options(options),
+    )
+
+
+def train(options: Namespace) -> int:
+    sources = _sources(options, options.output)
+    check_outputs([options.output], [options.start, options.imagenet])
+    if options.imagenet and (options.arch != "resnet34" or options.start):
+        raise UsageError("--imagenet goes with --arch resnet34, and not with --from.")
+    from trainer.lab import training
+
+    job = training.Job(
+        sources, options.output, options.start, options.arch, options.full, options.imagenet,
+        options.epochs, options.cross_validate, options.seed, options.name, options.device,
+    )  # fmt: skip
+    with watcher_for(options) as watcher:
+        if options.preview:
+            training.preview(sources, watcher)
+            return 0
+        return report_failures(training.train(job, watcher))
+
+
+def validate(options: Namespace) -> int:
+    sources = _sources(options, options.output, options.json)
+    from trainer.lab.validation import validate
+    from workstation.quality.model import load_model
+    from workstation.report.findings_pdf import findings_pdf
+
+    with watcher_for(options) as watcher:
+        record, findings = validate(load_model(options.model, options.device), sources, options.threshold, watcher)
+        if options.json == "-":
+            show(json.dumps([record]))
+        elif options.json:
+            write_whole(Path(options.json), json.dumps([record], indent=1).encode())
+        if options.output:
+            write_whole(options.output, findings_pdf(findings))
+        watcher.show(findings)
+    return report_failures(record["unreadable"])
+
+
+def match(options: Namespace) -> int:
+    from trainer.matching import match_folder
+
+    check_outputs([options.output], [])
+    if not options.folder.is_dir():
+        raise UsageError(f"{options.folder} is not a folder.")
+    with watcher_for(options) as watcher:
+        notes, failures = match_folder(options.folder, options.output, options.scale, options.finger_rule, watcher)
+        watcher.show(Findings("Match log", notes))
+    return report_failures(failures)
+
+
+def fit_filter(options: Namespace) -> int:
+    check_outputs([options.output, options.cache], [options.log, options.mates])
+    from trainer.filtering.fitting import Method
+    from trainer.filtering.job import FilterJob, fit
+
+    job = FilterJob(
+        options.log,
+        options.images,
+        options.output,
+        Method(options.method, options.truth, options.keep, options.cut),
+        _log_options(options),
+        options.matcher,
+        options.threshold,
+        options.model,
+        options.scale,
+        options.name,
+        options.cache,
+    )
+    with watcher_for(options) as watcher:
+        return report_failures(fit(job, watcher))

@@ -1,0 +1,1 @@
+"""Match logs: one reader, for retraining, validation and the filter."""

@@ -1,0 +1,136 @@
+"""The PFQA panel: fits a filter to a matcher's log, and shows what it does to held-out images."""
+
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
+
+from workstation.gui import widgets
+from workstation.gui.dialogs.command_dialog import CommandDialog
+from workstation.gui.dialogs.filter_views import DispersionView, VerdictBrowser
+from workstation.gui.dialogs.log_fields import TABLE_FILES, LogFields, offer_column_assignment, options
+from workstation.gui.workspace import Workspace
+from workstation.pfqa.filter_library import activate_filter
+
+FILTER_FILES = "Filters (*.json)"
+_FILTER = "filter.json"
+
+
+class FilterPanel(CommandDialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, workspace, "Matcher filter (PFQA)")
+        self.images, self.log, self._log_fields = (
+            widgets.PathField(),
+            widgets.PathField("None: use the bundled matcher", TABLE_FILES),
+            LogFields(),
+        )
+        self.log.edit.editingFinished.connect(lambda: self.log.path and offer_column_assignment(self, self.log.path))
+        self.matcher, self.name = (
+            QLineEdit(placeholderText="Only if the log has several"),
+            QLineEdit("our-matcher", maxLength=60),
+        )
+        self.threshold = QLineEdit(placeholderText="At equal error")
+        self.method = widgets.choice({"fused": "Fused: network and texture", "paper": "The paper's: one attribute"})
+        self.truth = widgets.choice({"qs_pi": "QS_PI: by margins", "qs_i": "QS_I: by decisions"})
+        self.cut = widgets.choice({"": "This share", "erc": "Equal Rate Compromise", "best": "The best rate"})
+        self.keep = QDoubleSpinBox(minimum=20, maximum=100, value=80, decimals=0, suffix="%")
+        self.cut.currentIndexChanged.connect(lambda: self.keep.setEnabled(not self.cut.currentData()))
+        self.dispersion, self.browser, self.tabs = DispersionView(), VerdictBrowser(workspace), QTabWidget()
+        for title, page in (("Findings", self.findings), ("Dispersion map", self.dispersion), ("Images", self.browser)):
+            self.tabs.addTab(page, title)
+        self.fit_button, self.use_button = (
+            widgets.button("Fit", self._start),
+            widgets.button("Use this filter", self._use),
+        )
+        self.threshold_line: pg.InfiniteLine | None = None
+        self._matched: tuple[str, str] | None = None
+        fields: dict[str, Any] = {
+            **{
+                "Images": self.images,
+                "Match log": self.log,
+                **self._log_fields.rows,
+                "Matcher": self.matcher,
+                "Threshold": self.threshold,
+            },
+            **{
+                "Method": self.method,
+                "Ground truth": self.truth,
+                "Keep": widgets.row(self.cut, self.keep),
+                "Name": self.name,
+            },
+        }
+        note = widgets.label(
+            (
+                "A filter predicts whether your matcher will decide rightly on an image. It advises;"
+                " it never hides or deletes one."
+            ),
+            faint=True,
+        )
+        self.lay_out(
+            widgets.column(note, widgets.form(fields)),
+            [self.fit_button],
+            [self.saver("Save the filter…", _FILTER, FILTER_FILES), self.use_button],
+            self.tabs,
+        )
+
+    @property
+    def _own_log(self) -> Path:
+        return self.scratch / "bundled-matcher.csv"
+
+    def _start(self) -> None:
+        wanted = self.images.path, self._log_fields.rule.text()
+        if not self.images.path:
+            self.state.setText("Choose the folder of images first.")
+        elif self.log.path or self._matched == wanted:
+            self._fit()
+        else:
+
+            def fit_matched() -> None:
+                self._matched = wanted
+                self._fit()
+
+            self.run(
+                ["match", str(Path(wanted[0]).absolute()), *options(output=self._own_log, finger_rule=wanted[1])],
+                fit_matched,
+            )
+
+    def _fit(self) -> None:
+        chosen = options(
+            log=self.log.path or self._own_log,
+            images=self.images.path,
+            matcher=self.matcher.text(),
+            threshold=self.threshold.text().replace(",", "."),
+            method=self.method.currentData(),
+            truth=self.truth.currentData(),
+            cut=self.cut.currentData(),
+            keep=self.keep.isEnabled() and self.keep.value() / 100,
+            name=self.name.text(),
+            output=self.scratch / _FILTER,
+            cache=self.scratch / "measures",
+        )
+        self.dispersion.show_attributes([], 0)
+        self.browser.show_images([])
+        self.run(["pfqa", "fit", *chosen, *self._log_fields.arguments()])
+
+    def handle(self, event: dict[str, Any]) -> None:
+        super().handle(event)
+        if event["event"] == "details":
+            self.dispersion.show_attributes(event["attributes"], event["confused"])
+            self.browser.show_images(event["images"])
+            pen = pg.mkPen(self.palette().highlight().color(), width=3)
+            self.threshold_line = pg.InfiniteLine(
+                event["keep"], pen=pen, movable=True, bounds=(0.2, 1), label="drag", labelOpts={"position": 0.08}
+            )
+            self.threshold_line.sigPositionChangeFinished.connect(self._dragged)
+            next(iter(self.findings.plots.values())).addItem(self.threshold_line)
+
+    def _dragged(self, line: pg.InfiniteLine) -> None:
+        widgets.choose(self.cut, "")
+        self.keep.setValue(line.value() * 100)
+        self.workspace.jobs.later(lambda: self.is_running or self._fit())  # refitting deletes the line that is calling
+
+    def _use(self) -> None:
+        if self.workspace.attempt(lambda: activate_filter(self.scratch / _FILTER)):
+            self.workspace.refresh()
+            self.state.setText("Its verdicts now appear in the worklist, beside the score and in reports.")

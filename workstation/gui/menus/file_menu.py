@@ -1,0 +1,168 @@
+"""Opening images and cases, and saving a quick look as a case."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from workstation.casework import verification
+from workstation.casework.case import Case
+from workstation.casework.database import ENDING, is_case
+from workstation.casework.originals import Originals
+from workstation.core.progress import Progress
+from workstation.formats.folders import IMAGE_ENDINGS, find_images
+from workstation.gui import widgets
+from workstation.gui.dialogs.case_details import ask_case_details, ask_examiner
+from workstation.gui.menus.actions import Actions
+from workstation.gui.menus.output_menu import add_output_actions
+from workstation.gui.panels.status import ProgressLine, run_modally
+from workstation.gui.panels.welcome import sample_paths
+from workstation.gui.panels.worklist import Worklist
+from workstation.gui.preferences import preferences
+from workstation.gui.viewer.viewer import Viewer
+
+CASE_FILES = f"Cases (*{ENDING})"
+_RECENT = 10
+
+
+class FileMenu:
+    def __init__(self, actions: Actions, worklist: Worklist, viewer: Viewer) -> None:
+        self._window, workspace = actions.window, actions.workspace
+        self._workspace, self.opening = workspace, ProgressLine(self._cancel_opening)
+        menu = actions.menu("&File")
+        actions.add(menu, "&Open images…", self.open_images, "Ctrl+O", short="Open")
+        actions.add(menu, "Open a &folder…", self.open_folder, "Ctrl+Shift+O")
+        actions.add(
+            menu, "Open the samples", lambda: self.open_paths(sample_paths()), when=lambda: not workspace.case.path
+        )
+        self.recent_menu = menu.addMenu("Open &recent")
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        actions.add(menu, "&New case…", self.new_case, "Ctrl+N")
+        actions.add(menu, "Open a &case…", self.open_case, "Ctrl+K")
+        actions.add(
+            menu, "&Save as a case…", self.save_as_case, "Ctrl+S", lambda: workspace.mark and not workspace.case.path
+        )
+        actions.add(
+            menu, "Close", lambda: workspace.open(None), "Ctrl+W", lambda: workspace.mark or workspace.case.path
+        )
+        menu.addSeparator()
+        add_output_actions(actions, menu, worklist, viewer)
+        menu.addSeparator()
+        actions.add(menu, "&Quit", self._window.close, "Ctrl+Q")
+        workspace.opened.connect(self.opening.hide)
+
+    def _recent(self) -> list[str]:
+        return list(preferences().value("recent", [], list))
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for path in self._recent():
+            self.recent_menu.addAction(path.replace("&", "&&"), partial(self.open_paths, [path]))
+        self.recent_menu.addAction("Clear this list", lambda: preferences().remove("recent"))
+
+    def open_images(self) -> None:
+        patterns = " ".join(f"*{ending}" for ending in IMAGE_ENDINGS)
+        self.open_paths(widgets.pick_files(self._window, "Open images", f"Images and transactions ({patterns})"))
+
+    def open_folder(self) -> None:
+        self.open_paths(list(filter(None, [widgets.pick_folder(self._window, "Open a folder")])))
+
+    def open_case(self) -> None:
+        if path := widgets.pick_file(self._window, "Open a case", CASE_FILES):
+            self.show_case(Path(path))
+
+    def _note_recent(self, paths: Sequence[str]) -> None:
+        newest = [str(Path(path).absolute()) for path in paths[:_RECENT] if Path(path).exists()]
+        preferences().setValue("recent", list(dict.fromkeys(newest + self._recent()))[:_RECENT])
+
+    def show_case(self, path: Path) -> bool:
+        workspace = self._workspace
+        if not workspace.attempt(lambda: workspace.open(path)):
+            return False
+        self._note_recent([str(path)])
+        case = workspace.case
+
+        def checked(result: verification.Verification) -> None:
+            if result.problems:
+                workspace.notice.emit(str(result))
+                widgets.tell(self._window, str(result))
+
+        workspace.jobs.start(
+            "verify", lambda progress: verification.verify(case, progress), checked, workspace.notice.emit
+        )
+        if case.is_read_only:
+            workspace.notice.emit(
+                "This case is read-only. You can look at it, but nothing can be recorded, assessed or exported."
+            )
+        elif not case.examiner:
+            ask_examiner(self._window, workspace)
+        return True
+
+    def open_paths(self, paths: Sequence[str]) -> None:
+        cases = [path for path in paths[:100] if path.lower().endswith(ENDING) or is_case(Path(path))]
+        images = [path for path in paths if path not in cases]
+        if cases and images:
+            self._workspace.notice.emit("Open a case by itself, and then add the images to it.")
+        elif cases:
+            self.show_case(Path(cases[0]))
+        elif images and self._workspace.case.path:
+            question = (
+                f"Copy {Path(images[0]).name}{f' and {len(images) - 1} more' * (len(images) > 1)} into this case?"
+                " Originals cannot be taken out again."
+            )
+            widgets.confirm(self._window, question, "Add to the case", lambda: self._add(images))
+        elif images:
+            self._add(images)
+
+    def _add(self, paths: Sequence[str]) -> None:
+        workspace, originals = self._workspace, self._workspace.originals
+
+        def show(number: int) -> None:
+            if originals is workspace.originals:
+                workspace.show(number)
+
+        def add(progress: Progress) -> None:
+            is_first = True
+            for outcome in originals.add_all(list(find_images(paths)), progress):
+                if isinstance(outcome, str):
+                    workspace.notice.emit(outcome)
+                elif is_first:
+                    is_first = False
+                    workspace.jobs.later(partial(show, outcome[0].id))
+
+        def failed(message: str) -> None:
+            self.opening.hide()
+            widgets.tell(self._window, message)
+
+        self._note_recent(paths)
+        workspace.jobs.start("open", add, lambda _: self.opening.hide(), failed, self.opening.report)
+
+    def _cancel_opening(self) -> None:
+        self._workspace.jobs.cancel_lane("open")
+        self.opening.hide()
+
+    def _create_case(self, title: str, from_quick_look: bool) -> None:
+        workspace = self._workspace
+
+        def create(details: dict[str, str], blind: bool) -> bool:
+            path = widgets.pick_output(self._window, title, f"{details['number'] or 'case'}{ENDING}", CASE_FILES)
+            if not path:
+                return False
+            self._cancel_opening()
+            workspace.assessor.cancel()
+            source = workspace.originals if from_quick_look else Originals(Case(None, workspace.case.examiner))
+            run_modally(
+                self._window,
+                workspace,
+                lambda progress: source.save_as_case(path, details, blind, progress),
+                lambda _: self.show_case(path),
+            )
+            return True
+
+        ask_case_details(self._window, workspace, title, None, create)
+
+    def new_case(self) -> None:
+        self._create_case("New case", from_quick_look=False)
+
+    def save_as_case(self) -> None:
+        self._create_case("Save as a case", from_quick_look=True)

@@ -1,0 +1,70 @@
+"""The File menu's report and exports."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QMenu
+
+from workstation.core.progress import Progress
+from workstation.gui import widgets
+from workstation.gui.menus.actions import Actions
+from workstation.gui.panels.status import run_modally
+from workstation.gui.panels.worklist import Worklist
+from workstation.gui.viewer.items import to_qimage
+from workstation.gui.viewer.viewer import Viewer
+from workstation.report import exports, overlays
+
+
+def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist, viewer: Viewer) -> None:
+    window, workspace = actions.window, actions.workspace
+
+    def stem() -> str:
+        return Path(workspace.mark.source.file_name).stem if workspace.mark else ""
+
+    def saved(path: Path) -> None:
+        window.statusBar().showMessage(f"Saved {path}", 8000)
+
+    def report() -> None:
+        from workstation.gui.dialogs.report_dialog import ReportDialog  # reportlab would slow the window's start
+
+        workspace.save_pending()
+        ReportDialog(window, workspace, worklist.selected(), viewer.level_palette).open()
+
+    def export(kind: str) -> None:
+        ending = re.findall(r"\*(\.\w+)", exports.FORMATS[kind])[0]
+        if path := widgets.pick_output(
+            window, "Export", f"{'scores' if kind == 'csv' else stem()}{ending}", exports.FORMATS[kind]
+        ):
+            marks = workspace.case.marks() if kind == "csv" else worklist.selected()
+            run_modally(
+                window, workspace, partial(exports.export, workspace.results, marks, kind, path), lambda _: saved(path)
+            )
+
+    def with_overlay(path: Path | None) -> None:
+        case, originals, mark, assessment = workspace.case, workspace.originals, workspace.mark, workspace.assessment
+        assert mark and assessment
+
+        def draw(_progress: Progress) -> object:
+            picture = overlays.overlay(originals.image(mark), assessment, viewer.level_palette)
+            if not path:
+                return to_qimage(picture[mark.box.slices]).copy()
+            data = overlays.encoded(picture, assessment.scale, as_tiff=path.suffix.lower() in (".tif", ".tiff"))
+            return exports.deliver(case, path, data, "Export", {"format": "overlay", "marks": [mark.id]})
+
+        run_modally(
+            window, workspace, draw, lambda image: saved(path) if path else QApplication.clipboard().setImage(image)
+        )
+
+    def export_overlay() -> None:
+        if path := widgets.pick_output(
+            window, "Export the overlay", f"{stem()}.overlay.png", "PNG (*.png);;TIFF (*.tif)"
+        ):
+            with_overlay(path)
+
+    actions.add(menu, "Re&port…", report, "Ctrl+P", lambda: workspace.mark, short="Report")
+    submenu = menu.addMenu("&Export")
+    for kind, words in exports.FORMATS.items():
+        actions.add(submenu, f"{words.partition(' (')[0]}…", partial(export, kind), when=lambda: workspace.mark)
+    actions.add(submenu, "Overlay as PNG or TIFF…", export_overlay, when=lambda: workspace.assessment)
+    actions.add(menu, "Cop&y the overlay", lambda: with_overlay(None), "Ctrl+Shift+C", lambda: workspace.assessment)

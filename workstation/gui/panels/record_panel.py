@@ -1,0 +1,101 @@
+"""The rest of the examiner's record: value, complexity, substrate, development, notes and minutiae."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from workstation.casework.records import COMPLEXITIES, VALUES, Record
+from workstation.core.levels import CONFIDENCE_COLOURS
+from workstation.gui.panels.autosave import Autosave
+from workstation.gui.viewer.minutia_tool import MinutiaTool, adopt_machine_minutiae
+from workstation.gui.viewer.viewer import Viewer
+from workstation.gui.widgets import button, choice, choose, column, form, holding, label, row, swatch
+from workstation.gui.workspace import Workspace
+
+
+class RecordPanel(QWidget):
+    def __init__(self, workspace: Workspace, viewer: Viewer, save_as_case: Callable[[], None]) -> None:
+        super().__init__()
+        self._workspace, self._viewer = workspace, viewer
+        self._autosave = Autosave(self, workspace, self.refresh)
+        self.choices: dict[str, QComboBox] = {
+            "value": choice({"": "Not decided", **VALUES}),
+            "complexity": choice({"": "Not decided", **COMPLEXITIES}),
+        }
+        self.lines = {
+            "substrate": QLineEdit(placeholderText="Paper, glass, tape…"),
+            "development": QLineEdit(placeholderText="Powder, ninhydrin…"),
+        }
+        self.notes = QPlainTextEdit(placeholderText="Notes are saved as you type.", tabChangesFocus=True)
+        self.styles = {
+            "type": choice({"ending": "Ending", "bifurcation": "Bifurcation", "other": "Undecided"}),
+            "colour": choice({"green": "Certain", "yellow": "Probable", "red": "Doubtful"}),
+        }
+        for place, colour in enumerate(CONFIDENCE_COLOURS.values()):
+            self.styles["colour"].setItemIcon(place, swatch(colour))
+        self.adopt_button, self._count = (
+            button("Adopt the machine's", lambda: adopt_machine_minutiae(workspace)),
+            label(bold=True),
+        )
+        fields = form({name.capitalize(): field for name, field in (self.choices | self.lines).items()})
+        self._form = holding(
+            column(
+                fields,
+                self.notes,
+                self._count,
+                row(*self.styles.values()),
+                row(button("Mark minutiae", self.mark_minutiae), self.adopt_button),
+            )
+        )
+        self._invitation = holding(
+            column(
+                label("Your judgement is kept in a case, with an audit trail."),
+                button("Save as a case…", save_as_case),
+                None,
+            )
+        )
+        self.setLayout(column(self._form, self._invitation))
+        for name, box in self.choices.items():
+            box.activated.connect(lambda _, name=name, box=box: self._record(name, box.currentData(), at_once=True))
+        for name, line in self.lines.items():
+            line.textEdited.connect(lambda text, name=name: self._record(name, text))
+        self.notes.textChanged.connect(lambda: self._record("notes", self.notes.toPlainText()))
+        for name, box in self.styles.items():
+            box.activated.connect(lambda _, name=name, box=box: self._restyle(name, box.currentData()))
+
+    def _record(self, field: str, value: str, at_once: bool = False) -> None:
+        if self._workspace.mark and self._workspace.can_record:
+            self._autosave.note("Record", self._workspace.case.own_key(self._workspace.mark, field), value or None)
+            if at_once:
+                self._autosave.flush()
+
+    def mark_minutiae(self) -> None:
+        def style() -> dict[str, Any]:
+            return {name: box.currentData() for name, box in self.styles.items()}
+
+        self._viewer.bar.switches["own"].setChecked(True)
+        self._viewer.use_tool(MinutiaTool(self._viewer.tool_sketch, self._workspace, style))
+        self._viewer.setFocus()
+
+    def _restyle(self, name: str, value: str) -> None:
+        if isinstance(tool := self._viewer.pane.tool, MinutiaTool):
+            tool.restyle(**{name: value})
+
+    def refresh(self) -> None:
+        workspace = self._workspace
+        record = (
+            workspace.mark.record(workspace.case.examiner) if workspace.mark and workspace.case.examiner else Record("")
+        )
+        self._form.setVisible(bool(workspace.case.path))
+        self._invitation.setVisible(not workspace.case.path)
+        self._form.setEnabled(workspace.can_record)
+        self.adopt_button.setEnabled(bool(workspace.assessment and workspace.assessment.minutiae))
+        self._count.setText(f"My minutiae: {len(record.minutiae)}")
+        for name, box in self.choices.items():
+            choose(box, getattr(record, name))
+        for name, line in self.lines.items():
+            if line.text() != getattr(record, name):
+                line.setText(getattr(record, name))
+        if self.notes.toPlainText() != record.notes:
+            self.notes.setPlainText(record.notes)

@@ -1,0 +1,172 @@
+"""The main window, which only wires the panels and menus together."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QDialog,
+    QDockWidget,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
+
+from workstation.gui.menus.actions import Actions
+from workstation.gui.menus.case_menu import CaseMenu
+from workstation.gui.menus.file_menu import FileMenu
+from workstation.gui.menus.help_menu import add_help_menu
+from workstation.gui.menus.mark_menu import MarkMenu
+from workstation.gui.menus.model_menu import ModelMenu
+from workstation.gui.menus.view_menu import add_view_menu
+from workstation.gui.panels.image_panel import ImagePanel
+from workstation.gui.panels.record_panel import RecordPanel
+from workstation.gui.panels.result_panel import ResultPanel
+from workstation.gui.panels.score_bar import ScoreBar
+from workstation.gui.panels.status import Notices, ProgressLine
+from workstation.gui.panels.welcome import Welcome
+from workstation.gui.panels.worklist import Worklist
+from workstation.gui.preferences import apply_theme, preferences
+from workstation.gui.viewer.viewer import Viewer
+from workstation.gui.widgets import TITLE, column, holding, label, scrolling, tell
+from workstation.gui.workspace import Workspace
+
+_BARE_KEY = Qt.Key.Key_B
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        apply_theme(str(preferences().value("theme", "system")))
+        super().__init__(acceptDrops=True)
+        workspace = self.workspace = Workspace(self)
+        self.viewer, self.notices = Viewer(workspace), Notices()
+        self.worklist = Worklist(workspace, self.viewer)
+        self.score_bar = ScoreBar(workspace, self.worklist, self.viewer)
+        self.record_panel = RecordPanel(workspace, self.viewer, lambda: self.files.save_as_case())
+        self.image_panel = ImagePanel(workspace, self.viewer)
+        self.result_panel = ResultPanel(workspace, self.viewer, lambda: self.marks.reveal(), lambda: self.marks.split())
+        self.tabs = QTabWidget(documentMode=True)
+        for title, panel in (
+            ("Quality", self.result_panel),
+            ("My record", self.record_panel),
+            ("Image", self.image_panel),
+        ):
+            self.tabs.addTab(scrolling(panel), title)
+        docks = [
+            self._dock("Worklist", self.worklist, Qt.DockWidgetArea.LeftDockWidgetArea),
+            self._dock("Mark", holding(column(self.score_bar, self.tabs)), Qt.DockWidgetArea.RightDockWidgetArea),
+        ]
+
+        self.commands = Actions(self, workspace)
+        self.files = FileMenu(self.commands, self.worklist, self.viewer)
+        self.marks = MarkMenu(self.commands, self.worklist, self.viewer, self.record_panel)
+        add_view_menu(self.commands, self.viewer, docks)
+        self.cases, self.models = CaseMenu(self.commands), ModelMenu(self.commands)
+        add_help_menu(self.commands)
+        self.commands.fill_toolbar()
+
+        starts = {"Open images…": self.files.open_images, "Open a folder…": self.files.open_folder}
+        self.welcome = Welcome(
+            {**starts, "New case…": self.files.new_case, "Open a case…": self.files.open_case}, self.files.open_paths
+        )
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.viewer)
+        self.setCentralWidget(holding(column(self.notices, self._pages)))
+        self._add_status_bar()
+
+        workspace.changed.connect(self._refresh)
+        workspace.opened.connect(self.notices.dismiss)
+        workspace.notice.connect(self.notices.add)
+        workspace.refused.connect(
+            lambda message, unsaved: tell(QApplication.activeModalWidget() or self, message, unsaved)
+        )
+        self.resize(1340, 720)
+        self.resizeDocks(docks, [290, 330], Qt.Orientation.Horizontal)
+        self.restoreGeometry(preferences().value("geometry", self.saveGeometry()))
+        self.restoreState(preferences().value("layout", self.saveState()))
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch_keys)
+        self.installEventFilter(self)
+        workspace.refresh()
+
+    def _dock(self, title: str, widget: QWidget, side: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(title, self, objectName=title)
+        dock.setFeatures(
+            QDockWidget.DockWidgetFeature.DockWidgetMovable | QDockWidget.DockWidgetFeature.DockWidgetClosable
+        )
+        dock.setWidget(widget)
+        self.addDockWidget(side, dock)
+        return dock
+
+    def _add_status_bar(self) -> None:
+        self.pointed, self.who, self.device = (
+            label(wrap=False),
+            label(wrap=False),
+            label("Loading the model…", wrap=False),
+        )
+        self.assessing = ProgressLine(self.workspace.assessor.cancel)
+        self.statusBar().addWidget(self.pointed, 1)
+        for widget in (self.files.opening, self.assessing, self.who, self.device):
+            self.statusBar().addPermanentWidget(widget)
+        self.viewer.pointed.connect(self.pointed.setText)
+        self.workspace.assessor.progressed.connect(lambda done, total: self.assessing.report("Assessing", done, total))
+        self.workspace.device_known.connect(lambda device: self.device.setText(f"Running on: {device}"))
+
+    def _refresh(self) -> None:
+        case, mark = self.workspace.case, self.workspace.mark
+        name = (
+            f"Case {case.detail('number') or case.path.stem}{' (read-only)' * case.is_read_only}" if case.path else ""
+        )
+        self.setWindowTitle(" – ".join(filter(None, [mark and mark.name, name, TITLE])).replace("[*]", "[*][*]"))
+        self.who.setText(f"{case.examiner[:40] or 'No examiner'}{', blind' * case.is_blind}  |" if case.path else "")
+        self._pages.setCurrentWidget(self.viewer if mark else self.welcome)
+
+    def _watch_keys(self, _old: QWidget | None, focused: QWidget | None) -> None:
+        if focused and focused.window() is self:
+            focused.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Outside a text field, a digit starts a score, and holding B shows the bare image."""
+        if event.type() == QEvent.Type.WindowDeactivate:
+            self.viewer.set_bare(False)
+        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.ShortcutOverride:
+            return False
+        is_press = event.type() == QEvent.Type.KeyPress
+        if isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit | QAbstractSpinBox):
+            if event.key() == Qt.Key.Key_Escape:
+                self.score_bar.field.clear()
+                self.viewer.setFocus()
+            return False
+        if event.key() == _BARE_KEY:
+            if not event.isAutoRepeat():
+                self.viewer.set_bare(is_press)
+            return True
+        if is_press and event.text() in set("0123456789") and self.workspace.can_record:
+            self.score_bar.begin_with(event.text())
+            return True
+        return False
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the source delete the original
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dragEnterEvent(event)  # type: ignore[arg-type]
+        self.files.open_paths([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences().setValue("geometry", self.saveGeometry())
+        preferences().setValue("layout", self.saveState())
+        self.viewer.bar.remember()
+        if not self.workspace.save_pending() or not self.models.may_close():
+            event.ignore()
+            return
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.workspace.close()

@@ -1,0 +1,59 @@
+"""Findings, such as a validation, as a PDF with vector plots."""
+
+from reportlab.graphics.charts.legends import Legend
+from reportlab.graphics.charts.lineplots import LinePlot
+from reportlab.graphics.shapes import Drawing, Group, String
+from reportlab.graphics.widgets.markers import makeMarker
+from reportlab.platypus import Flowable, KeepTogether
+
+from workstation import __version__
+from workstation.core.findings import Chart, Findings
+from workstation.core.levels import SERIES_COLOURS
+from workstation.core.progress import now
+from workstation.report import typesetting as ts
+
+_DASHES = (None, (5, 2), (1.5, 1.5), (6, 2, 1, 2))  # so that lines differ in a grey print too
+
+
+def _plot(chart: Chart) -> Drawing:
+    drawing, plot, legend = Drawing(ts.WIDTH, 215, initialFontName=ts.REGULAR), LinePlot(), Legend()
+    plot.x, plot.y, plot.width, plot.height = 48, 32, 300, 175
+    plot.data = [list(zip(*series.outline(), strict=True)) for series in chart.series]
+    legend.colorNamePairs = []
+    for number, series in enumerate(chart.series):
+        shade = ts.RULE if series.style == "guide" else ts.colour(SERIES_COLOURS[number % len(SERIES_COLOURS)])
+        line = plot.lines[number]
+        line.strokeColor, line.strokeDashArray = shade, _DASHES[number % len(_DASHES)]
+        if series.style == "dots":
+            line.strokeColor, line.symbol = (
+                None,
+                makeMarker("FilledCircle", size=2.5, fillColor=shade, strokeColor=None),
+            )
+        legend.colorNamePairs.append((shade, ts.printable(series.name)))
+    for axis in (plot.xValueAxis, plot.yValueAxis):
+        axis.labels.fontName, axis.labels.fontSize, axis.labelTextFormat = ts.REGULAR, 7, "%g"
+    legend.x, legend.y, legend.columnMaximum = 360, 200, 12
+    legend.fontName, legend.fontSize, legend.alignment = ts.REGULAR, 7, "right"
+    upright = Group(
+        String(0, 0, chart.y_label, fontName=ts.REGULAR, fontSize=8, textAnchor="middle"),
+        transform=(0, 1, -1, 0, 10, 120),
+    )
+    for part in (
+        plot,
+        legend,
+        upright,
+        String(198, 5, chart.x_label, fontName=ts.REGULAR, fontSize=8, textAnchor="middle"),
+    ):
+        drawing.add(part)
+    return drawing
+
+
+def findings_pdf(findings: Findings, page_size: str = "a4") -> bytes:
+    story: list[Flowable] = [ts.text(findings.title, ts.TITLE), *map(ts.text, findings.notes)]
+    for table in findings.tables:
+        shares = [min(max(map(len, column)), 50) + 4 for column in zip(table.header, *table.rows, strict=True)]
+        story.append(KeepTogether([ts.text(table.title, ts.HEADING), *ts.ruled(table.header, table.rows, shares)]))
+    story += [KeepTogether([ts.text(chart.title, ts.HEADING), _plot(chart)]) for chart in findings.charts]
+    return ts.build_pdf(
+        story, findings.title, f"Fingermark Workstation {__version__} · {now()}", page_size, lambda: None
+    )
