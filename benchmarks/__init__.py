@@ -1,0 +1,1 @@
+"""`python -m benchmarks`: each feature timed beside its peer, in one run."""

@@ -5,6 +5,7 @@ import struct
 import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -51,6 +52,10 @@ def nfiq2(image: np.ndarray) -> float:
     except nbis.NbisError:
         pass
     return float("nan")
+
+
+def nfiq2_of_file(path: Path) -> float:
+    return nfiq2(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE))
 
 
 def bozorth3(probe: np.ndarray, reference: np.ndarray) -> int:

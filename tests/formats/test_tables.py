@@ -149,14 +149,14 @@ def test_long_and_wide_label_tables_agree(text, tmp_path):
 
 
 def test_scores_out_of_ten_stand_at_the_centre_of_their_tenth(tmp_path):
-    path = written(tmp_path / "labels.csv", "image,Ann\na,1\nb,10\nc,0\n")
+    path = written(tmp_path / "labels.csv", "image,Ann\na,1\nb,10\nc,0\nTotal,11\n")
     table = read_labels(path)
     assert np.allclose(
         [(label.score, label.sigma) for label in table.labels], [(5.5, 2.887), (95.5, 2.887)], atol=0.001
     )
     assert table.unused == {"the score is outside 1 to 100": 1}
     assert [label.score for label in read_labels(path, 100).labels] == [1, 10]
-    with pytest.raises(UnreadableFileError, match="Ann never scores above 10"):
+    with pytest.raises(UnreadableFileError, match="Ann seems to score out of 10"):
         read_labels(written(path, "image,Ann,Bo\n" + "a,7,70\n" * 10))
 
 

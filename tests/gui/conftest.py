@@ -100,8 +100,8 @@ class User:
 @pytest.fixture
 def user(qtbot, monkeypatch):
     change_settings(examiner="Ann")
-    threads, person = threading.active_count(), User(qtbot, monkeypatch)
+    person = User(qtbot, monkeypatch)
     yield person
     unread = [box.text() for box in person.window.findChildren(QMessageBox) if box.isVisible()]
     person.quit()
-    assert not unread and threading.active_count() <= threads
+    assert not unread and sum(not thread.daemon for thread in threading.enumerate()) == 1

@@ -72,7 +72,7 @@ def local_value(mark: Arrays) -> np.ndarray:
     rows, columns = ((np.arange(side) + 0.5) * CELL for side in clarity.shape)
     down, across = (np.exp(np.square((at - points[:, axis, None]) / 20) / -2) for at, axis in ((rows, Y), (columns, X)))
     nearness = np.minimum((down * points[:, CONFIDENCE, None]).T @ across, 1.2)
-    return (cv2.GaussianBlur(clarity, (0, 0), 0.8) * (0.88 + 0.3 * nearness)).astype(np.float32)
+    return (cv2.GaussianBlur(clarity, (0, 0), 0.8) * (0.92 + 0.16 * nearness)).astype(np.float32)
 
 
 def local_level_shares(value: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from workstation.quality.native import CELL_WEIGHT, NativeNetwork
 
 BATCH = 32
 _MAP_CELLS = 96  # of each mark, drawn anew at each step
-_WEIGHTS = {"kl": 1.0, "mean": 0.004, "levels": 0.6, "contribution": 1.0}
+_WEIGHTS = {"kl": 1.0, "mean": 0.004, "roughness": 1.0, "levels": 1.0, "contribution": 1.0}
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ def _losses(
     return {
         "kl": kl_loss(logits, targets),
         "mean": ((logits.softmax(1) - targets) @ torch.arange(100.0)).square().mean(),
+        # Or the maps' five groups would leave steps in the distribution.
+        "roughness": (logits.diff(n=2).square() * (targets[:, 1:-1] + 0.003)).sum(1).mean() * 20,
         "levels": functional.cross_entropy(contrast.flatten(0, 1), shares.flatten(0, 1)),
         "contribution": 1 - functional.cosine_similarity(grouped.sum(2), value.square()).mean(),
     }

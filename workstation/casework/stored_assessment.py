@@ -18,6 +18,7 @@ def to_bytes(assessment: Assessment) -> bytes:
         "size": assessment.size,
         "scale": assessment.scale and asdict(assessment.scale),
         "model": asdict(assessment.model),
+        "note": assessment.note,
         "extent": assessment.maps.extent,
         "boxes": [region.box for region in assessment.regions],
         "minutiae": list(map(vars, assessment.minutiae)),
@@ -45,4 +46,5 @@ def from_bytes(data: bytes) -> Assessment:
             tuple(map(Region, (Box(*box) for box in stored["boxes"]), archive["distributions"])),
             tuple(Minutia(**minutia) for minutia in stored["minutiae"]),
             tuple(Singularity(**point) for point in stored["singularities"]),
+            stored["note"],
         )

@@ -150,7 +150,7 @@ class Events(Terminal):
             raise CancelledError
         if done in (0, total) or time.monotonic() - self._last > 0.1:
             self._last = time.monotonic()
-            self._send("progress", title=title, done=done, total=total)
+            self._send("progress", title=title, done=int(done), total=int(total))
 
     def show(self, findings: Findings) -> None:
         self._send("findings", **asdict(findings))

@@ -44,6 +44,7 @@ class Assessment:
     regions: tuple[Region, ...] = ()
     minutiae: tuple[Minutia, ...] = ()
     singularities: tuple[Singularity, ...] = ()
+    note: str = ""
 
     @property
     def status(self) -> str:
@@ -93,10 +94,10 @@ class Assessment:
 
     def to_record(self) -> dict[str, Any]:
         summary = self.summary
-        doubt = self.scale.doubt if self.scale else ""
+        remarks = "" if summary else NO_RIDGE_DETAIL, self.scale and self.scale.doubt, self.note
         return {
             "status": self.status,
-            "message": (doubt if summary else f"{NO_RIDGE_DETAIL} {doubt}".strip()) or None,
+            "message": " ".join(filter(None, remarks)) or None,
             "quality": summary and round(summary.mean, 3),
             "sd": summary and round(summary.sd, 3),
             "median": summary and summary.median,

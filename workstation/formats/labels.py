@@ -9,7 +9,7 @@ import numpy as np
 
 from workstation.core.distribution import from_tenths
 from workstation.core.errors import UnreadableFileError
-from workstation.formats.tables import open_table, plain_name, to_number
+from workstation.formats.tables import is_summary, open_table, plain_name, to_number
 
 MOST_ROWS = 1_000_000
 _ROLES = {
@@ -29,10 +29,7 @@ _NOT_EXAMINERS = (
     "ppi",
     "dpi",
     "finger",
-    "mean",
-    "average",
     "mos",
-    "median",
     "sd",
     "age",
 )
@@ -68,7 +65,7 @@ def _examiner_columns(header: Sequence[str], roles: dict[str, int], rows: list[l
     columns = []
     for column, name in enumerate(header):
         numbers = np.array([to_number(row[column]) for row in rows if row[column]])
-        is_free = column not in roles.values() and plain_name(name) not in _NOT_EXAMINERS
+        is_free = column not in roles.values() and plain_name(name) not in _NOT_EXAMINERS and not is_summary(name)
         if is_free and ((numbers >= 0) & (numbers <= 100)).sum() > len(numbers) / 2:
             columns.append(column)
     return columns
@@ -91,7 +88,7 @@ def read_labels(path: Path, out_of: int | None = None) -> LabelTable:
             cells = [cell.strip() for cell in row]
             if any(cells[len(header) :]):
                 table.unused["more cells than the header has"] += 1
-            elif any(cells) and cells != header:
+            elif any(cells) and cells != header and not is_summary(next(filter(None, cells))):
                 rows.append(cells + [""] * (len(header) - len(cells)))
             if len(rows) > MOST_ROWS:
                 raise UnreadableFileError(f"It has more than {MOST_ROWS:,} rows.")
@@ -126,12 +123,15 @@ def _bring_to_hundred(table: LabelTable, out_of: int | None) -> None:
     scores = defaultdict(list)
     for label in table.labels:
         scores[label.examiner].append(label.score)
-    low = [name for name, given in scores.items() if max(given) <= 10]
-    if not out_of and len(low) < len(scores):
-        if doubtful := [name for name in low if len(scores[name]) >= _ENOUGH_TO_TELL]:
+    if not out_of and any(label.score > 10 for label in table.labels):
+        if doubtful := [
+            name
+            for name, given in scores.items()
+            if len(given) >= _ENOUGH_TO_TELL and np.mean(np.array(given) <= 10) >= 0.9
+        ]:
             raise UnreadableFileError(
-                f"{doubtful[0]} never scores above 10, while others do. Put each scale in a table of its own,"
-                " or state that all scores are out of 100."
+                f"{doubtful[0]} seems to score out of 10, but some scores are higher. Correct them,"
+                " put each scale in a table of its own, or state the scale (--out-of)."
             )
         out_of = 100
     table.notes.append(f"Scores were read as 1 to {out_of or 10}.")

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -40,9 +41,14 @@ def plain_name(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell.casefold())
 
 
+def is_summary(name: str) -> bool:
+    """Whether a row's or column's name says that it sums up the others."""
+    return plain_name(name) in ("total", "totals", "grandtotal", "sum", "mean", "average", "median")
+
+
 def to_number(cell: str) -> float:
     """NaN for what is no finite number."""
-    text = cell.strip().replace("−", "-").replace("\xa0", " ").replace("\u202f", " ")
+    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if (
         not _DECIMAL_COMMA.fullmatch(text)
         and (grouped := _GROUPED.fullmatch(text))

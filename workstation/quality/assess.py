@@ -10,13 +10,23 @@ from workstation.core.minutia import Singularity
 from workstation.core.scale import Scale
 from workstation.quality.landmarks import find_minutiae, find_singularities
 from workstation.quality.map_drawing import MapCanvas
-from workstation.quality.model import Model
+from workstation.quality.model import Model, load_model
 from workstation.quality.scaling import read_image
 from workstation.quality.scoring import score_regions
 
 
-@torch.inference_mode()
 def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> Assessment:
+    try:
+        return _assess(model, image, scale)
+    except RuntimeError as error:  # Apple's GPU has no error class of its own for this
+        if "out of memory" not in str(error):
+            raise
+    note = "The GPU ran out of memory, so this image was assessed on the CPU."
+    return replace(_assess(load_model(model.path, "cpu"), image, scale), note=note)
+
+
+@torch.inference_mode()
+def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
     grey = to_grey(image.pixels)
     scale, trial = read_image(model.reader, MarkImage(grey, image.tagged_ppi), scale)
     field = trial.field

@@ -26,6 +26,7 @@ class Model:
     network: Network
     reader: RidgeReader
     device: torch.device
+    path: Path
 
 
 def load_network(path: Path) -> tuple[ModelInfo, Network]:
@@ -46,12 +47,14 @@ def load_model(name_or_path: str | Path | None = None, device: str | None = None
 @lru_cache(maxsize=4)
 def _load(path: Path, _changed: int, device: torch.device) -> Model:
     info, network = load_network(path)
-    if isinstance(network, NativeNetwork):
-        reader = network.reader
-        reader.fold_normalisation()
-    else:
-        reader = load_model(shipped_model(), str(device)).reader
+    reader = network.reader if isinstance(network, NativeNetwork) else load_model(shipped_model(), str(device)).reader
+    return Model(info, ready_to_run(network, device), reader, device, path)
+
+
+def ready_to_run(network: Network, device: torch.device) -> Network:
+    """Faster, with the same outputs, but no longer fit for training."""
+    (network.reader if isinstance(network, NativeNetwork) else network).fold_normalisation()
     network.to(device, memory_format=torch.channels_last).requires_grad_(False)  # type: ignore[call-overload]
     if device.type == "cuda":
         torch.backends.cudnn.allow_tf32 = False  # so that a GPU gives the CPU's scores
-    return Model(info, network, reader, device)
+    return network

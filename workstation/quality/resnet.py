@@ -1,9 +1,12 @@
 """The paper's network: ResNet-34 on the image padded to a square and resized to 512."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from workstation.core.image import to_eight_bits
 from workstation.core.maps import Box
@@ -36,6 +39,14 @@ class PaperNetwork(nn.Module):
     @property
     def target_layer(self) -> nn.Module:
         return self.encoder.layer4
+
+    def fold_normalisation(self) -> None:
+        """Merges each batch normalisation into the convolution before it."""
+        for block in list(self.eval().encoder.modules()):
+            for (name, conv), (next_name, norm) in pairwise(list(block.named_children())):
+                if isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                    setattr(block, name, fuse_conv_bn_eval(conv, norm))
+                    setattr(block, next_name, nn.Identity())
 
     def feature_map(self, image: Tensor) -> Tensor:
         image = image.contiguous(memory_format=torch.channels_last)

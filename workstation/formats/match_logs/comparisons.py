@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import compress, count, islice
 from operator import itemgetter
 
 import numpy as np
 
 from workstation.core.errors import UnreadableFileError
 from workstation.formats.match_logs.layout import Layout
-from workstation.formats.tables import Row, Rows, to_numbers
+from workstation.formats.tables import Row, Rows, is_summary, to_numbers
 
 MOST_COMPARISONS = 50_000_000
 NO_CANDIDATE = "\0no candidate"
@@ -90,16 +90,16 @@ def _matrix_columns(
     rows: Rows, layout: Layout, names: Numbering, matchers: Numbering, unused: Counter[str]
 ) -> Iterator[Columns]:
     header = rows.head[layout.header_row]
-    references = names.of(header[1:])
+    references, is_sample = names.of(header[1:]), np.array([not is_summary(name) for name in header[1:]])
     for row in rows.after(layout.header_row):
         if "".join(row[len(header) :]).strip():
             unused["not a row of the table"] += 1
-        elif row and row[0].strip():
+        elif row and row[0].strip() and not is_summary(row[0]):
             cells = row[1 : len(header)]
-            given = np.fromiter(map(bool, cells), bool, len(cells))
+            given = np.fromiter(map(bool, cells), bool, len(cells)) & is_sample[: len(cells)]
             size = int(given.sum())
             yield {
-                "score": to_numbers(list(filter(None, cells))),
+                "score": to_numbers(list(compress(cells, given))),
                 "probe": np.full(size, names[row[0]], np.int32),
                 "reference": references[: len(cells)][given],
                 "matcher": np.full(size, matchers[""], np.int32),

@@ -128,7 +128,8 @@ def _usable(
     kept = listed.where(~dropped)
     mated = kept.mated > 0
     if distances is None:
-        distances = kept.score[mated].mean() < kept.score[~mated].mean() if 0 < mated.sum() < len(mated) else by_name
+        has_both = 0 < mated.sum() < len(mated)
+        distances = np.sign(kept.score[mated] - np.median(kept.score[~mated])).sum() < 0 if has_both else by_name
     return Comparisons(
         np.concatenate([kept.probe, missed[:, 0]], dtype=np.int32),
         np.concatenate([kept.reference, missed[:, 1]], dtype=np.int32),

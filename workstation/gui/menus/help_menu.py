@@ -43,5 +43,7 @@ def add_help_menu(actions: Actions) -> None:
     actions.add(
         menu,
         "&About",
-        lambda: widgets.tell(actions.window, _ABOUT, resource("NOTICES.txt").read_text("utf-8"), is_warning=False),
+        lambda: widgets.tell(
+            actions.window, _ABOUT, resource("licences", "NOTICES.txt").read_text("utf-8"), is_warning=False
+        ),
     )

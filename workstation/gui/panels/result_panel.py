@@ -75,7 +75,7 @@ class ResultPanel(QWidget):
         return (
             ("No ridge detail", "The model found no friction ridges here, so it gives no score.")
             if assessment and not assessment.regions
-            else ("", "")
+            else ("", assessment.note if assessment else "")
         )
 
     def refresh(self) -> None:

@@ -1,0 +1,32 @@
+import argparse
+import importlib
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from benchmarks.timing import Inputs
+from workstation.core.threads import core_count
+
+SECTIONS = {
+    **dict.fromkeys(("assessment", "maps", "gpu"), "networks"),
+    **dict.fromkeys(("start", "folder", "card", "report", "learning", "filtering"), "commands"),
+    "window": "window",
+}
+
+parser = argparse.ArgumentParser("python -m benchmarks", description="Prints a Markdown table. Only 'window' needs Qt.")
+parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)} (default: all)")
+parser.add_argument("--times", type=int, default=1, help="multiplies the size of the batches")
+options = parser.parse_args()
+if unknown := set(options.sections) - set(SECTIONS):
+    parser.error(f"no such section: {', '.join(unknown)}")
+
+with tempfile.TemporaryDirectory() as folder:
+    os.environ["FINGERMARK_HOME"] = folder
+    inputs, has_failed = Inputs(Path(folder), options.times), False
+    print(f"{platform.platform()}, {core_count()} cores\n\n| Work | Ours | Peer |\n|---|---|---|")
+    for name in options.sections or SECTIONS:
+        for row in getattr(importlib.import_module(f"benchmarks.{SECTIONS[name]}"), name)(inputs):
+            print(f"| {' | '.join(row)} |", flush=True)
+            has_failed |= "FAIL" in row[1]
+raise SystemExit(has_failed)

@@ -1,0 +1,98 @@
+"""The real window. Each figure runs until the viewer has been painted."""
+
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.timing import Inputs, Row, beside, once, python, seconds
+from workstation.casework.audit import Key
+from workstation.casework.case import Case
+from workstation.casework.originals import Originals, create_case
+from workstation.casework.results import Results
+from workstation.core.settings import change_settings
+from workstation.gui.window import Window
+
+_FIRST_PAINT = """
+from PySide6.QtWidgets import QApplication
+from workstation.gui.window import Window
+application = QApplication([])
+window = Window()
+window.show()
+window.repaint()
+application.processEvents()
+window.close()
+"""
+
+
+def _until(condition: Callable[[], Any]) -> None:
+    while not condition():
+        QApplication.processEvents()
+        time.sleep(0.001)
+
+
+def _large_case(inputs: Inputs, count: int) -> Path:
+    """Every mark assessed and scored. They share twenty originals, which opening does not read."""
+    create_case(path := inputs.folder / "large.fmcase", "A", blind=False)
+    with Case(path, "A") as case:
+        results = Results(Originals(case))
+        marks = [results.complete(*results.originals.add(str(file))) for file in inputs.marks(20).iterdir()]
+        marks = [case.mark(case.score(mark, 50)[0].number) for mark in marks]
+        with case.editing("Copy") as transaction:
+            for number, mark in zip(range(21, count + 1), itertools.cycle(marks)):
+                transaction.set(Key("image", number, "source"), asdict(mark.source))
+                transaction.connection.execute(
+                    "INSERT INTO thumbnails SELECT ?, png FROM thumbnails WHERE image = ?", (number, mark.id)
+                )
+                for (field, examiner), value in {**mark.fields, ("image", ""): number}.items():
+                    transaction.set(Key("mark", number, field, examiner), value)
+    return path
+
+
+def window(inputs: Inputs) -> Iterator[Row]:
+    yield beside("Window: start to drawn, and closed again", seconds(lambda: python(_FIRST_PAINT), 3))
+    change_settings(examiner="A")
+    case, application = _large_case(inputs, 10_000), QApplication.instance() or QApplication([])
+    shown = Window()
+    shown.show()
+    workspace, pane, rows = shown.workspace, shown.viewer.pane, shown.worklist.view
+    _until(lambda: workspace.jobs.is_idle)
+
+    def painted(action: Callable[[], Any]) -> Callable[[], None]:
+        def run() -> None:
+            action()
+            application.processEvents()
+            _until(lambda: workspace.assessment and workspace.picture)
+            application.processEvents()
+
+        return run
+
+    yield beside(
+        "Window: open a mark, to its result", once(painted(lambda: shown.files.open_paths([str(inputs.marks(1))])))
+    )
+    yield beside("Window: open a case of 10,000 marks", once(painted(lambda: shown.files.show_case(case))))
+    _until(lambda: workspace.jobs.is_idle)
+    yield beside("Window: next mark in it", seconds(painted(lambda: shown.worklist.step(1)), 15))
+    yield beside(
+        "Window: score and go on",
+        seconds(painted(lambda: (shown.score_bar.begin_with("42"), shown.score_bar.save(True))), 15),
+    )
+    yield beside("Window: sort it by quality", once(painted(lambda: shown.worklist.order.setCurrentText("Best first"))))
+    yield beside(
+        "Window: scroll it by a page",
+        seconds(painted(lambda: rows.verticalScrollBar().setValue(rows.verticalScrollBar().value() + 600)), 30),
+    )
+    yield beside("Window: toggle a layer", seconds(painted(shown.viewer.bar.switches["heat"].toggle), 20))
+    workspace.open(None)
+    path = str(inputs.card)
+    yield beside("Window: open 100 megapixels, to its result", once(painted(lambda: shown.files.open_paths([path]))))
+    steps = itertools.cycle([9] * 10 + [-9] * 10)
+    for zoom in (pane.zoom, 0.3, 1):
+        shown.viewer.zoom_to(zoom)
+        frame = seconds(painted(lambda zoom=zoom: pane.box.translateBy(x=next(steps) / zoom)), 40)  # type: ignore[misc]
+        yield f"Window: pan on it at {zoom:.0%}", f"{1 / frame:.0f} frames a second", ""
+    shown.close()
