@@ -36,7 +36,7 @@ def check_window() -> None:
             time.sleep(0.5)
     finally:
         window.terminate()
-        window.wait()
+        window.wait(30)
     print(f"{time.monotonic() - started:5.1f} s  the window, to its first result")
 
 

@@ -39,7 +39,7 @@ def test_rates_and_thresholds():
     totals = ledger.outcomes(np.array([[1, 1], [1, 1], [1, 1], [1, 0]], bool)).sum(1)
     assert (balanced_rate(totals), plain_rate(totals)) == (pytest.approx([0.875, 1]), pytest.approx([5 / 6, 1]))
     assert decision_threshold(TABLE_1, 0.42) == 0.42
-    overlapping = Comparisons(np.arange(8), np.arange(8), np.array([3.0, 6, 7, 8, 1, 2, 4, 5.5]), np.arange(8) < 4)
+    overlapping = Comparisons(np.arange(8), np.arange(8), np.array([3.0, 5.5, 7, 8, 1, 2, 4, 6]), np.arange(8) < 4)
     assert decision_threshold(overlapping) == 4.75
     everyone = np.ones(4, bool)
     assert share_to_keep(ledger, qs_pi(ledger), everyone, "best") == pytest.approx(0.86)

@@ -23,7 +23,7 @@ def quality(image, ppi=500):
 
 
 def test_the_scale_reads_naturally():
-    fragment = np.pad(pixels("clear-print")[90:170, 200:280], 60, constant_values=215)
+    fragment = np.pad(pixels("clear-print")[110:180, 140:210], 60, constant_values=215)
     assert quality(pixels("clear-print")) > 85 and quality(pixels("clear-print")) > quality(MARK) > quality(
         pixels("faint-fragment")
     )

@@ -19,5 +19,9 @@ def decision_threshold(comparisons: Comparisons, given: float | None = None) -> 
     if given is not None:
         return -given if comparisons.were_distances else given
     thresholds, false_matches, false_non_matches = error_rates(comparisons)
-    target = 0.1 if comparisons.mated.all() else false_matches
-    return float(thresholds[np.argmin(np.abs(false_non_matches - target))])
+    if comparisons.mated.all():
+        return float(thresholds[np.argmin(np.abs(false_non_matches - 0.1))])
+    # With tied scores the two rates may never meet: make the larger one least, and then the other.
+    return float(
+        thresholds[np.lexsort((false_matches + false_non_matches, np.maximum(false_matches, false_non_matches)))[0]]
+    )

@@ -15,14 +15,14 @@ from trainer.simulation.truth import CELL
 from workstation.quality.landmarks import singular_points
 
 NAMES = ("visible minutiae", "clear area", "MINDTCT and Bozorth3", "LEADER and Bozorth3")
-SIGMA = 3.0
+SIGMA = 2.0
 # What sets the scale: about twelve sure minutiae make a mark of middling value.
 _MINUTIAE = (0, 2, 5, 12, 20, 30, 40, 60, 90)
 _MINUTIA_GRADES = (1, 5, 14, 41, 66, 82, 89, 95, 99)
 _LANDMARK_CELLS = 60
 _CHANCE_SCORES = {"mindtct": 14, "leader": 6}  # what Bozorth3 also gives to different fingers
 _LEAST_CLEAN_SCORE = 40
-_LEVEL_EDGES = (0.34, 0.47, 0.62, 0.80)
+_LEVEL_EDGES = (0.34, 0.47, 0.62, 0.79)
 
 
 def raw_measures(mark: Arrays) -> np.ndarray:
@@ -72,7 +72,7 @@ def local_value(mark: Arrays) -> np.ndarray:
     rows, columns = ((np.arange(side) + 0.5) * CELL for side in clarity.shape)
     down, across = (np.exp(np.square((at - points[:, axis, None]) / 20) / -2) for at, axis in ((rows, Y), (columns, X)))
     nearness = np.minimum((down * points[:, CONFIDENCE, None]).T @ across, 1.2)
-    return (cv2.GaussianBlur(clarity, (0, 0), 0.8) * (0.92 + 0.16 * nearness)).astype(np.float32)
+    return (cv2.GaussianBlur(clarity, (0, 0), 0.8) * (0.88 + 0.28 * nearness)).astype(np.float32)
 
 
 def local_level_shares(value: np.ndarray) -> np.ndarray:

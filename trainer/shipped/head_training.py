@@ -8,14 +8,27 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from workstation.core.levels import BINS, LEVEL_COUNT
 from workstation.core.model_info import CamTarget
 from workstation.quality.attribution import group_by_level
 from workstation.quality.head import kl_loss
 from workstation.quality.native import CELL_WEIGHT, NativeNetwork
+from workstation.quality.ridge_reader import FEATURES
 
 BATCH = 32
-_MAP_CELLS = 96  # of each mark, drawn anew at each step
-_WEIGHTS = {"kl": 1.0, "mean": 0.004, "roughness": 1.0, "levels": 1.0, "contribution": 1.0}
+_MAP_CELLS = 128  # of each mark, drawn anew at each step
+_MINUTIA_FEATURE = FEATURES + 2
+_WEIGHT_DECAY = 0.05
+_WEIGHTS = {
+    "kl": 2.0,
+    "mean": 0.012,
+    "roughness": 1.0,
+    "tails": 0.03,
+    "levels": 1.6,
+    "far_levels": 1.5,
+    "contribution": 0.7,
+}
+_LEVEL_COSTS = (torch.arange(LEVEL_COUNT) - torch.arange(LEVEL_COUNT)[:, None]).abs().sub(1).relu().float()
 
 
 @dataclass(frozen=True)
@@ -28,32 +41,43 @@ class DescribedMark:
     target: Tensor
 
 
-def _losses(
-    network: NativeNetwork, marks: Sequence[DescribedMark], rng: np.random.Generator, cam_target: CamTarget
-) -> dict[str, Tensor]:
+def _score_losses(logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    """Shaping the maps disturbs the logits, so steps and stray tails in the distribution are penalised."""
+    scores = torch.arange(float(BINS))
+    is_unlikely = ((scores - targets @ scores[:, None]).abs() > 40) & (targets < 1e-9)
+    return {
+        "kl": kl_loss(logits, targets),
+        "mean": ((logits.softmax(1) - targets) @ scores).square().mean(),
+        "roughness": (logits.diff(n=2).square() * (targets[:, 1:-1] + 0.003)).sum(1).mean() * 20,
+        "tails": ((logits.log_softmax(1) + 9).relu() * is_unlikely).sum(1).mean(),
+    }
+
+
+def _map_losses(cams: Tensor, shares: Tensor, value: Tensor) -> dict[str, Tensor]:
+    """`cams` is marks x cells x scores, before Grad-CAM's ReLU."""
+    cams = cams / (cams.square().mean((1, 2), keepdim=True) + 1e-12).sqrt()
+    # A little gradient passes where the ReLU is shut, or a level that has died could never return.
+    leaky = functional.leaky_relu(cams, 0.1)
+    grouped = group_by_level(leaky + (cams.relu() - leaky).detach())
+    contrast = 6 * grouped / (grouped.amax(2, keepdim=True) + 1)
+    return {
+        "levels": functional.cross_entropy(contrast.flatten(0, 1), shares.flatten(0, 1)),
+        "far_levels": (contrast.softmax(2) * (shares @ _LEVEL_COSTS)).sum(2).mean(),
+        "contribution": 1 - functional.cosine_similarity(grouped.sum(2), value.pow(3)).mean(),
+    }
+
+
+def _losses(network: NativeNetwork, marks: Sequence[DescribedMark], cam_target: CamTarget) -> dict[str, Tensor]:
     counts = torch.tensor([len(mark.cells) for mark in marks])
     evidence = network.evidence(torch.cat([mark.cells for mark in marks]).float())
     pooled = torch.segment_reduce(evidence, "sum", lengths=counts) * CELL_WEIGHT
     logits, jacobian = network.head.with_jacobian(pooled, cam_target)
-    targets = torch.stack([mark.target for mark in marks])
-
-    drawn = torch.from_numpy(rng.integers(counts.numpy()[:, None], size=(len(marks), _MAP_CELLS)))
-    cams = evidence[drawn + (counts.cumsum(0) - counts)[:, None]] @ jacobian.transpose(1, 2)
-    cams = cams / (cams.square().mean((1, 2), keepdim=True) + 1e-12).sqrt()
-    # A little gradient passes where Grad-CAM's ReLU is shut, or a level that has died could never return.
-    leaky = functional.leaky_relu(cams, 0.1)
-    grouped = group_by_level(leaky + (cams.relu() - leaky).detach())
+    # Cells with minutiae are few, but they pull hardest on the score, and examiners look there first.
+    drawn = [torch.multinomial(1 + 2 * mark.cells[:, _MINUTIA_FEATURE].float(), _MAP_CELLS, True) for mark in marks]
+    cams = evidence[torch.stack(drawn) + (counts.cumsum(0) - counts)[:, None]] @ jacobian.transpose(1, 2)
     shares = torch.stack([mark.level_shares[cells] for mark, cells in zip(marks, drawn, strict=True)])
     value = torch.stack([mark.value[cells] for mark, cells in zip(marks, drawn, strict=True)])
-    contrast = 6 * grouped / (grouped.amax(2, keepdim=True) + 1)
-    return {
-        "kl": kl_loss(logits, targets),
-        "mean": ((logits.softmax(1) - targets) @ torch.arange(100.0)).square().mean(),
-        # Or the maps' five groups would leave steps in the distribution.
-        "roughness": (logits.diff(n=2).square() * (targets[:, 1:-1] + 0.003)).sum(1).mean() * 20,
-        "levels": functional.cross_entropy(contrast.flatten(0, 1), shares.flatten(0, 1)),
-        "contribution": 1 - functional.cosine_similarity(grouped.sum(2), value.square()).mean(),
-    }
+    return _score_losses(logits, torch.stack([mark.target for mark in marks])) | _map_losses(cams, shares, value)
 
 
 def train_head(
@@ -64,13 +88,14 @@ def train_head(
     cam_target: CamTarget,
     report: Callable[[int, dict[str, float]], None],
 ) -> None:
-    """The KL loss makes the score. Since the closed-form maps are differentiable, they are held to local truth too."""
+    """The KL loss makes the score. The closed-form maps are differentiable, so they are held to local truth too."""
     rng = np.random.default_rng(seed)
+    torch.manual_seed(seed)
     parameters = [*network.evidence.parameters(), *network.head.parameters()]
-    optimiser = torch.optim.AdamW(parameters, weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(parameters, weight_decay=_WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.1)
     for step in range(steps):
-        losses = _losses(network, [marks[row] for row in rng.integers(len(marks), size=BATCH)], rng, cam_target)
+        losses = _losses(network, [marks[row] for row in rng.integers(len(marks), size=BATCH)], cam_target)
         optimiser.zero_grad()
         torch.stack([_WEIGHTS[name] * loss for name, loss in losses.items()]).sum().backward()
         torch.nn.utils.clip_grad_norm_(parameters, 2)

@@ -42,7 +42,7 @@ class Recipe:
     seed: int = 0
     crops: int = 120_000
     reader_steps: int = 48_000
-    marks: int = 8000
+    marks: int = 5000
     head_steps: int = 8000
 
     def split_prints(self) -> tuple[list[Path], list[Path]]:

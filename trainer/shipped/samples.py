@@ -56,7 +56,7 @@ def write_samples(folder: Path, work: Path) -> None:
     scenes = {
         "clear-print": _paper(rng, _SHAPE) * (1 - 0.85 * _ink(prints[0])),
         "powdered-mark": _paper(rng, _SHAPE) * (1 - 0.8 * _powdered(rng, prints[1], 150, 0.55)) * (1 - writing),
-        "faint-fragment": _paper(rng, _SHAPE) * (1 - 0.6 * _powdered(rng, prints[2], 68, 0.6)),
+        "faint-fragment": _paper(rng, _SHAPE) * (1 - 0.6 * _powdered(rng, prints[2], 42, 0.6)),
         "lift-card": card,
     }
     folder.mkdir(parents=True, exist_ok=True)

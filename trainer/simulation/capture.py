@@ -3,18 +3,7 @@
 import cv2
 import numpy as np
 
-from trainer.simulation.fields import (
-    Random,
-    blur,
-    log_uniform,
-    mix,
-    noise,
-    pick,
-    ramp,
-    streak,
-    to_bytes,
-    turned_grid,
-)
+from trainer.simulation.fields import Random, blur, log_uniform, mix, noise, pick, ramp, streak, to_bytes, turned_grid
 
 
 def capture(rng: Random, scene: np.ndarray, harm: float) -> np.ndarray:

@@ -6,18 +6,7 @@ import cv2
 import numpy as np
 from skimage import data
 
-from trainer.simulation.fields import (
-    Random,
-    Shape,
-    blur,
-    clouds,
-    log_uniform,
-    noise,
-    pick,
-    ramp,
-    sample,
-    turned_grid,
-)
+from trainer.simulation.fields import Random, Shape, blur, clouds, log_uniform, noise, pick, ramp, sample, turned_grid
 
 # Public-domain and CC0 photographs that scikit-image ships.
 PHOTOGRAPHS = ("brick", "grass", "gravel", "camera", "astronaut", "chelsea", "coffee", "text", "rocket")

@@ -27,7 +27,8 @@ def own_command() -> list[str]:
     """The command that starts this program again. -P keeps the working folder's files from being imported."""
     if getattr(sys, "frozen", False):
         return [str(Path(sys.executable).with_stem("fingermark"))]
-    return [sys.executable, "-P", "-m", "workstation"]
+    beside = str(Path(__file__).resolve().parents[2])  # so that it also runs from a checkout that is not installed
+    return [sys.executable, "-P", "-c", f"import sys; sys.path.append({beside!r}); import workstation.__main__"]
 
 
 class ChildProcess:

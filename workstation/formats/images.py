@@ -3,7 +3,7 @@
 import atexit
 import hashlib
 import math
-import queue
+import os
 import stat
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,14 +22,15 @@ from workstation.formats.signatures import HEAD_BYTES, raster_kind
 
 MAX_FILE_BYTES = 4 * 10**9
 _DECODER_SECONDS = 180
-_idle_decoders: queue.LifoQueue[ChildProcess] = queue.LifoQueue()
+_idle_decoders: dict[int, list[ChildProcess]] = {}  # by process, since a fork must not share its parent's
 T = TypeVar("T")
 
 
 def _isolated(function: Callable[..., T], *arguments: Any) -> T:
+    idle = _idle_decoders.setdefault(os.getpid(), [])
     try:
-        decoder = _idle_decoders.get_nowait()
-    except queue.Empty:
+        decoder = idle.pop()
+    except IndexError:
         decoder = ChildProcess(_DECODER_SECONDS)
         atexit.register(decoder.close)
     try:
@@ -37,7 +38,7 @@ def _isolated(function: Callable[..., T], *arguments: Any) -> T:
     except ChildDiedError as error:
         raise UnreadableFileError("The file is damaged: its decoder crashed or did not finish.") from error
     finally:
-        _idle_decoders.put(decoder)
+        idle.append(decoder)
 
 
 class ImageFile:

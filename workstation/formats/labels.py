@@ -19,20 +19,7 @@ _ROLES = {
     "sigma": ("sigma",),
     "subject": ("subject", "subjectid", "person", "donor"),
 }
-_NOT_EXAMINERS = (
-    "",
-    "id",
-    "no",
-    "nr",
-    "index",
-    "row",
-    "ppi",
-    "dpi",
-    "finger",
-    "mos",
-    "sd",
-    "age",
-)
+_NOT_EXAMINERS = ("", "id", "no", "nr", "index", "row", "ppi", "dpi", "finger", "mos", "sd", "age")
 _ENOUGH_TO_TELL = 10
 
 

@@ -51,7 +51,10 @@ class ChartPlot(Plot):
         super().__init__()
         self.setMinimumSize(330, 270)
         self.showGrid(True, True, 0.12)
-        self._legend = self.addLegend(offset=(-8, 8), labelTextColor=self.ink, labelTextSize="8pt", verSpacing=-6)
+        self._legend = self.plotItem.legend = pg.LegendItem(
+            labelTextColor=self.ink, labelTextSize="8pt", verSpacing=-8, colCount=3
+        )
+        self.plotItem.layout.addItem(self._legend, 4, 1)
         if chart:
             self.draw(chart)
 
@@ -59,7 +62,7 @@ class ChartPlot(Plot):
         self.clear()
         self.setTitle(html.escape(chart.title), color=self.ink, size="10pt")
         self.setLabels(bottom=html.escape(chart.x_label), left=html.escape(chart.y_label))
-        self._legend.setVisible(len(chart.series) > 1)
+        self._legend.setMaximumHeight(12 + 18 * -(-len(chart.series) // 3))
         for number, series in enumerate(chart.series):
             colour, name = levels.SERIES_COLOURS[number % len(levels.SERIES_COLOURS)], html.escape(series.name)
             if series.band:

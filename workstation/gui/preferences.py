@@ -39,3 +39,5 @@ def apply_theme(theme: str) -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
+    palette.setColor(_Role.Base, QColor("#565c66" if is_dark else "#ffffff"))  # or an empty box vanishes in the dark
+    QApplication.setPalette(palette, "QCheckBox")

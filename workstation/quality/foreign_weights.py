@@ -9,9 +9,12 @@ import torch
 
 from workstation.core.errors import ModelError
 from workstation.core.model_info import ModelInfo
+from workstation.core.paths import user_folder
 from workstation.quality.model_file import MAX_BYTES, write_model
 from workstation.quality.resnet import PaperNetwork
 
+_IMAGENET_URL = "https://huggingface.co/timm/resnet34.tv_in1k/resolve/main/model.safetensors"  # torchvision's weights
+_IMAGENET_SHA256 = "0bb82595a564991a9d424708b33f5d843f5aaed7f6c0886ff10849ff97022235"
 _AUTHORS_LAYERS = {
     "encoder.fc.0.": "head.hidden.0.",
     "encoder.fc.2.": "head.hidden.1.",
@@ -50,18 +53,20 @@ def convert_authors_checkpoint(path: Path, output: Path) -> None:
     write_model(output, network, info)
 
 
-def start_from_imagenet(network: PaperNetwork, source: str) -> None:
-    """`source` is a file of torchvision's ResNet-34 weights, or "download": the program's only use of the network."""
-    from torchvision.models import ResNet34_Weights
-
+def _downloaded() -> Path:
+    path = user_folder() / "imagenet-resnet34.safetensors"
     try:
-        stored = (
-            ResNet34_Weights.IMAGENET1K_V1.get_state_dict(check_hash=True)
-            if source == "download"
-            else _tensors(Path(source))
-        )
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            torch.hub.download_url_to_file(_IMAGENET_URL, str(path), _IMAGENET_SHA256, progress=False)
     except (OSError, RuntimeError) as error:
         raise ModelError(f"The ImageNet weights cannot be downloaded ({error}). Give a local file instead.") from error
+    return path
+
+
+def start_from_imagenet(network: PaperNetwork, source: str) -> None:
+    """`source` is a file of torchvision's ResNet-34 weights, or "download": the program's only use of the network."""
+    stored = _tensors(_downloaded() if source == "download" else Path(source))
     try:
         weights = {name: values for name, values in stored.items() if not name.startswith("fc.")}
         network.encoder.load_state_dict({**weights, "conv1.weight": weights["conv1.weight"].sum(1, keepdim=True)})

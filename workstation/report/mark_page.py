@@ -22,7 +22,7 @@ WITHHELD = "Withheld: the case is blind, and this examiner has neither scored no
 NOT_CLARITY = "These colours are quality levels. They are not the Extended Feature Set's clarity colours."
 _ORIGINAL_SIDE, _MAP_SIDE = 2400, 800
 _THIRD = ts.WIDTH / 3 - 8
-_ROOM = (_THIRD, 68 * mm)
+_ROOM = (_THIRD, 62 * mm)
 
 
 def _band(title: str, shade: str) -> list[Flowable]:
@@ -137,8 +137,8 @@ def mark_page(results: Results, mark: Mark, assessment: Assessment | None, palet
 
     scale, records = mark.scale(assessment), results.case.visible_records(mark)
     outline = [([np.array([*mark.outline, mark.outline[0]])], (0, 0, 0))] if mark.outline else []
-    picture = partial(figures.Picture, pixels, mark.box, (_THIRD, 50 * mm), scale)
-    original = figures.Picture(pixels, mark.box, (ts.WIDTH / 2 - 12, 80 * mm), scale, outline)
+    picture = partial(figures.Picture, pixels, mark.box, (_THIRD, 42 * mm), scale)
+    original = figures.Picture(pixels, mark.box, (ts.WIDTH / 2 - 12, 70 * mm), scale, outline)
     story = [ts.text(f"Mark {mark.id}: {mark.name}", ts.HEADING), *_evidence(mark, scale, original)]
     story += _band("Machine output: computed by a model; not an examiner's opinion", "#e3e6ea")
     story += _machine(results, mark, assessment, pixels, palette) if assessment else [ts.text(WITHHELD)]

@@ -80,8 +80,9 @@ def text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
 
 
 def pieces(words: str) -> list[str]:
-    """A long text cut at spaces into parts that flow quickly."""
-    return re.findall(rf"(?s).{{1,{_LONGEST_PARAGRAPH}}}(?:\s|$)|.{{{_LONGEST_PARAGRAPH}}}", words) or [""]
+    """A long text cut, at full stops or else at spaces, into parts that flow quickly."""
+    most = f".{{1,{_LONGEST_PARAGRAPH}}}"
+    return re.findall(rf"(?s){most}(?:\Z|\.\s)|{most}\s|{most}", words) or [""]
 
 
 def flowing(words: str, style: ParagraphStyle = BODY) -> list[Flowable]:

@@ -120,7 +120,12 @@ class FilterPanel(CommandDialog):
             self.browser.show_images(event["images"])
             pen = pg.mkPen(self.palette().highlight().color(), width=3)
             self.threshold_line = pg.InfiniteLine(
-                event["keep"], pen=pen, movable=True, bounds=(0.2, 1), label="drag", labelOpts={"position": 0.08}
+                event["keep"],
+                pen=pen,
+                movable=True,
+                bounds=(0.2, 1),
+                label="drag",
+                labelOpts={"position": 0.95, "color": pen.color(), "anchors": [(0, 0), (0, 0)]},
             )
             self.threshold_line.sigPositionChangeFinished.connect(self._dragged)
             next(iter(self.findings.plots.values())).addItem(self.threshold_line)

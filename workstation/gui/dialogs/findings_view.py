@@ -13,6 +13,7 @@ from workstation.gui.widgets import column, holding, label
 def chart_grid(plots: Sequence[QWidget]) -> QGridLayout:
     grid = QGridLayout()
     for number, plot in enumerate(plots):
+        plot.setFixedHeight(360)
         grid.addWidget(plot, *divmod(number, 2))
     return grid
 

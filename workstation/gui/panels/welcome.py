@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from workstation.core.paths import resource
@@ -14,6 +14,10 @@ def sample_paths() -> list[str]:
     return [str(path) for path in sorted(resource("samples").glob("*.png"))]
 
 
+def _square(picture: QPixmap) -> QPixmap:
+    return picture.copy(0, 0, picture.height(), picture.height())
+
+
 class Welcome(QWidget):
     def __init__(self, actions: Mapping[str, Callable[[], None]], open_paths: Callable[[Sequence[str]], None]) -> None:
         super().__init__()
@@ -21,7 +25,7 @@ class Welcome(QWidget):
         for path in sorted(resource("samples").glob("*.png")):
             sample = QToolButton(
                 text=path.stem.replace("-", " ").capitalize(),
-                icon=QIcon(str(path)),
+                icon=QIcon(_square(QPixmap(str(path)))),
                 iconSize=QSize(130, 130),
                 autoRaise=True,
             )
