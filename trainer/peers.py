@@ -2,7 +2,6 @@
 
 import os
 import struct
-import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,10 +12,11 @@ import nbis
 import numpy as np
 
 from trainer.points import ANGLE, CONFIDENCE, ENDING, X, Y, as_points
+from workstation.core.child_process import ChildDiedError, call_in_spare_process
 
 BOZORTH_MINUTIAE = 150
 _SMALLEST_SIDE = 64
-_one_at_a_time = threading.Lock()  # NBIS keeps state in globals
+
 _LEADER_OUTPUT_LAYERS = ("input", "head_conv", "head_atan", "head_nms", "head_conc", "nms")
 
 
@@ -47,11 +47,18 @@ def nfiq2(image: np.ndarray) -> float:
     """NFIQ 2's score, or NaN where it refuses the image."""
     try:
         if min(image.shape) >= _SMALLEST_SIDE:
-            with _one_at_a_time:
-                return float(_nbis(with_nfiq2=True).extract_minutiae(_encoded(image)).quality().score)
+            return float(_nbis(with_nfiq2=True).extract_minutiae(_encoded(image)).quality().score)
     except nbis.NbisError:
         pass
     return float("nan")
+
+
+def nfiq2_rank(image: np.ndarray) -> float:
+    """For ranking, from any thread: a refusal is -1."""
+    try:
+        return float(np.nan_to_num(call_in_spare_process(nfiq2, image), nan=-1))
+    except ChildDiedError:
+        return -1
 
 
 def nfiq2_of_file(path: Path) -> float:

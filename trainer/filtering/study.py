@@ -51,7 +51,7 @@ def _measure(model: Path, scale: Scale | None, path: Path) -> dict[str, float] |
         measures, grey = measure_image(model, load_file(path), scale)
     except UnreadableFileError as error:
         return f"{path}: {error}"
-    return {**measures, **classical_measures(grey), "NFIQ 2": float(np.nan_to_num(peers.nfiq2(grey), nan=-1))}
+    return {**measures, **classical_measures(grey), "NFIQ 2": peers.nfiq2_rank(grey)}
 
 
 def measure_images(

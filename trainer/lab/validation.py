@@ -82,8 +82,8 @@ def validate(
     def measure(sample: Sample) -> Measured:
         image = sample.load()
         assessment = assess_image(model, image, sample.scale)
-        nfiq2 = np.nan_to_num(peers.nfiq2(at_standard_scale(image, assessment)), nan=-1)
-        rivals = {"NFIQ 2": float(nfiq2), "Minutia count": len(assessment.minutiae)}
+        nfiq2 = peers.nfiq2_rank(at_standard_scale(image, assessment))
+        rivals = {"NFIQ 2": nfiq2, "Minutia count": len(assessment.minutiae)}
         return Measured(_distribution(assessment), not assessment.regions, rivals)
 
     with Gathering(sources) as gathering:

@@ -1,5 +1,6 @@
 """Runs functions in a second process, so that a crash or a long import there does not reach this one."""
 
+import atexit
 import contextlib
 import faulthandler
 import os
@@ -15,6 +16,7 @@ from workstation.core.crash_log import explain
 from workstation.core.errors import WorkstationError
 
 SERVE_ARGUMENT = "--serve-parent"
+_SPARE_SECONDS = 180
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -84,6 +86,23 @@ class ChildProcess:
             process.kill()
             with contextlib.suppress(OSError), process:
                 pass
+
+
+_spare: dict[int, list[ChildProcess]] = {}  # by process, since a fork must not share its parent's
+
+
+def call_in_spare_process(function: Callable[..., T], *arguments: object) -> T:
+    """For native code that may crash, hang or keep state in globals. Each calling thread gets a process to itself."""
+    idle = _spare.setdefault(os.getpid(), [])
+    try:
+        child = idle.pop()
+    except IndexError:
+        child = ChildProcess(_SPARE_SECONDS)
+        atexit.register(child.close)
+    try:
+        return child.call(function, *arguments)
+    finally:
+        idle.append(child)
 
 
 def serve_parent() -> None:

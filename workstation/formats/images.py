@@ -1,9 +1,7 @@
 """The one image reader, behind the window, the command and the Python API."""
 
-import atexit
 import hashlib
 import math
-import os
 import stat
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from workstation.core.child_process import ChildDiedError, ChildProcess
+from workstation.core.child_process import ChildDiedError, call_in_spare_process
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
 from workstation.formats import rasters, templates
@@ -21,24 +19,14 @@ from workstation.formats.an2k.records import is_transaction
 from workstation.formats.signatures import HEAD_BYTES, raster_kind
 
 MAX_FILE_BYTES = 4 * 10**9
-_DECODER_SECONDS = 180
-_idle_decoders: dict[int, list[ChildProcess]] = {}  # by process, since a fork must not share its parent's
 T = TypeVar("T")
 
 
 def _isolated(function: Callable[..., T], *arguments: Any) -> T:
-    idle = _idle_decoders.setdefault(os.getpid(), [])
     try:
-        decoder = idle.pop()
-    except IndexError:
-        decoder = ChildProcess(_DECODER_SECONDS)
-        atexit.register(decoder.close)
-    try:
-        return decoder.call(function, *arguments)
+        return call_in_spare_process(function, *arguments)
     except ChildDiedError as error:
         raise UnreadableFileError("The file is damaged: its decoder crashed or did not finish.") from error
-    finally:
-        idle.append(decoder)
 
 
 class ImageFile:

@@ -21,7 +21,10 @@ _BAR_ROOM = 13
 
 
 class Picture(Flowable):
-    """`view` of an image, with lines given in the image's pixels. `pixels` is called only when the page is drawn."""
+    """`view` of an image, under an RGBA `tint` and lines in the image's pixels.
+
+    The pixels are made only when the page is drawn, and a PDF stores equal ones once.
+    """
 
     def __init__(
         self,
@@ -30,15 +33,19 @@ class Picture(Flowable):
         room: tuple[float, float],
         scale: Scale | None,
         strokes: Strokes = (),
+        tint: Callable[[], np.ndarray] | None = None,
     ) -> None:
         super().__init__()
         self._pixels, self._view, self._scale, self._strokes = pixels, view, scale, strokes
+        self._tint = tint
         self._zoom = min(room[0] / view.width, room[1] / view.height)
         self.width, self.height = room[0], view.height * self._zoom + _BAR_ROOM
 
     def draw(self) -> None:
         canvas, width, height = self.canv, self._view.width * self._zoom, self.height - _BAR_ROOM
         canvas.drawImage(ImageReader(Image.fromarray(self._pixels())), 0, _BAR_ROOM, width, height)
+        if self._tint:
+            canvas.drawImage(ImageReader(Image.fromarray(self._tint())), 0, _BAR_ROOM, width, height, "auto")
         canvas.setStrokeColor(RULE)
         canvas.setLineWidth(0.4)
         canvas.rect(0, _BAR_ROOM, width, height)

@@ -14,13 +14,14 @@ from workstation.casework.results import Results
 from workstation.core import levels, symbols
 from workstation.core.assessment import NO_RIDGE_DETAIL, Assessment
 from workstation.core.image import shrunk_to, to_eight_bits, to_grey
+from workstation.core.maps import Box
 from workstation.core.scale import Scale
-from workstation.report import figures, overlays
+from workstation.report import figures
 from workstation.report import typesetting as ts
 
 WITHHELD = "Withheld: the case is blind, and this examiner has neither scored nor revealed this mark."
 NOT_CLARITY = "These colours are quality levels. They are not the Extended Feature Set's clarity colours."
-_ORIGINAL_SIDE, _MAP_SIDE = 2400, 800
+_ORIGINAL_SIDE, _LEVELS_SIDE, _HEAT_SIDE = 2400, 800, 320
 _THIRD = ts.WIDTH / 3 - 8
 _ROOM = (_THIRD, 62 * mm)
 
@@ -64,17 +65,20 @@ def _machine(
     if not (summary := assessment.summary):
         return [ts.text(f"{NO_RIDGE_DETAIL} The model gives no score."), ts.text(made, ts.SMALL)]
 
-    def tinted(draw: Callable[..., np.ndarray], table: np.ndarray, opacity: float) -> np.ndarray:
-        canvas = overlays.as_rgb(to_grey(shrunk_to(pixels(), _MAP_SIDE)))
-        return overlays.tint(canvas, draw(mark.box, canvas.shape[1::-1]), table, opacity)
+    def tinted(draw: Callable[..., np.ndarray], table: np.ndarray, opacity: float, side: int) -> np.ndarray:
+        size = Box(0, 0, *mark.box[2:]).scaled(*[min(side / max(mark.box[2:]), 1)] * 2)[2:]
+        return (table * (1, 1, 1, opacity)).astype(np.uint8)[draw(mark.box, size)]
+
+    def grey() -> np.ndarray:
+        return to_grey(pixels())
 
     radius = symbols.symbol_radius(assessment.scale and assessment.scale.ppi) * 1.15
     strokes = [
         (symbols.minutia_lines(assessment.minutiae, radius), levels.MINUTIA_COLOUR),
         (symbols.singularity_lines(assessment.singularities, radius), levels.SINGULARITY_COLOUR),
     ]
-    level_map = partial(tinted, assessment.maps.draw_levels, levels.level_table(palette), 0.5)
-    heat_map = partial(tinted, assessment.maps.draw_heat, levels.heat_table(), 0.65)
+    level_map = partial(tinted, assessment.maps.draw_levels, levels.level_table(palette), 0.5, _LEVELS_SIDE)
+    heat_map = partial(tinted, assessment.maps.draw_heat, levels.heat_table(), 0.65, _HEAT_SIDE)
     rows = [
         [figures.swatch(palette.colour(level)), f"{level}: {levels.level_range(level)}", f"{area:.0f}", str(count)]
         for level, area, count in zip(levels.LEVELS, assessment.area_mm2, assessment.minutiae_per_level, strict=True)
@@ -84,11 +88,11 @@ def _machine(
     columns = [
         [
             ts.text("Quality map and minutiae", ts.STRONG),
-            figures.Picture(level_map, mark.box, _ROOM, assessment.scale, strokes),
+            figures.Picture(grey, mark.box, _ROOM, assessment.scale, strokes, level_map),
         ],
         [
             ts.text("Contribution to the score", ts.STRONG),
-            figures.Picture(heat_map, mark.box, _ROOM, assessment.scale),
+            figures.Picture(grey, mark.box, _ROOM, assessment.scale, tint=heat_map),
             figures.heat_legend(_THIRD),
         ],
         [

@@ -16,27 +16,27 @@ from workstation.core.image import MarkImage, to_eight_bits
 from workstation.core.maps import Box
 from workstation.core.scale import Scale
 
-OPACITY = 0.45
+_OPACITY = 0.45
 MAP_KINDS = ("levels", "contribution", "overlay")
 _STRIP = 512
 
 
-def as_rgb(pixels: np.ndarray) -> np.ndarray:
+def _as_rgb(pixels: np.ndarray) -> np.ndarray:
     """A copy, of 8 bits."""
     shown = to_eight_bits(pixels)
     return cv2.cvtColor(shown, cv2.COLOR_GRAY2RGB) if shown.ndim == 2 else shown.copy()
 
 
-def tint(canvas: np.ndarray, values: np.ndarray, table: np.ndarray, opacity: float = OPACITY) -> np.ndarray:
+def _tint(canvas: np.ndarray, values: np.ndarray, table: np.ndarray) -> np.ndarray:
     """Blends each value's colour into the RGB canvas, in place; zeros leave it alone."""
     for top in range(0, len(canvas), _STRIP):
         part, covering = canvas[top : top + _STRIP], values[top : top + _STRIP]
         colours = cv2.applyColorMap(covering, np.ascontiguousarray(table[:, None, :3]))
-        cv2.copyTo(cv2.addWeighted(part, 1 - opacity, colours, opacity, 0), covering, part)
+        cv2.copyTo(cv2.addWeighted(part, 1 - _OPACITY, colours, _OPACITY, 0), covering, part)
     return canvas
 
 
-def draw_lines(canvas: np.ndarray, lines: Sequence[np.ndarray], colour: levels.Colour, radius: float) -> None:
+def _draw_lines(canvas: np.ndarray, lines: Sequence[np.ndarray], colour: levels.Colour, radius: float) -> None:
     fixed_point = [np.rint(line * 16).astype(np.int32) for line in lines]
     width = max(round(radius / 4), 1)
     for shade, thickness in (((255, 255, 255), width + 2), (colour, width)):
@@ -45,10 +45,10 @@ def draw_lines(canvas: np.ndarray, lines: Sequence[np.ndarray], colour: levels.C
 
 def overlay(image: MarkImage, assessment: Assessment, palette: levels.Palette = levels.STANDARD) -> np.ndarray:
     """The quality map, minutiae, cores and deltas on the untouched image, at its own size."""
-    canvas = tint(as_rgb(image.pixels), assessment.levels, levels.level_table(palette))
+    canvas = _tint(_as_rgb(image.pixels), assessment.levels, levels.level_table(palette))
     radius = symbols.symbol_radius(assessment.scale and assessment.scale.ppi)
-    draw_lines(canvas, symbols.minutia_lines(assessment.minutiae, radius), levels.MINUTIA_COLOUR, radius)
-    draw_lines(canvas, symbols.singularity_lines(assessment.singularities, radius), levels.SINGULARITY_COLOUR, radius)
+    _draw_lines(canvas, symbols.minutia_lines(assessment.minutiae, radius), levels.MINUTIA_COLOUR, radius)
+    _draw_lines(canvas, symbols.singularity_lines(assessment.singularities, radius), levels.SINGULARITY_COLOUR, radius)
     return canvas
 
 
