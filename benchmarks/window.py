@@ -62,6 +62,10 @@ def window(inputs: Inputs) -> Iterator[Row]:
     workspace, pane, rows = shown.workspace, shown.viewer.pane, shown.worklist.view
     _until(lambda: workspace.jobs.is_idle)
 
+    def score_and_go_on() -> None:
+        shown.score_bar.begin_with("42")
+        shown.score_bar.save(True)
+
     def painted(action: Callable[[], Any]) -> Callable[[], None]:
         def run() -> None:
             action()
@@ -79,7 +83,7 @@ def window(inputs: Inputs) -> Iterator[Row]:
     yield beside("Window: next mark in it", seconds(painted(lambda: shown.worklist.step(1)), 15))
     yield beside(
         "Window: score and go on",
-        seconds(painted(lambda: (shown.score_bar.begin_with("42"), shown.score_bar.save(True))), 15),
+        seconds(painted(score_and_go_on), 15),
     )
     yield beside("Window: sort it by quality", once(painted(lambda: shown.worklist.order.setCurrentText("Best first"))))
     yield beside(

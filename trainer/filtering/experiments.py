@@ -63,7 +63,7 @@ def studies(data: Path, work: Path) -> Iterator[tuple[str, Study, np.ndarray]]:
         log = read_match_log(log_path)
         probes = find_probes(log, None, images, Counter())
         paths, measures, _ = measure_images(
-            sorted(probes), shipped_model(), None, work / f"{log_path.stem}.npz", Watcher()
+            sorted(probes), shipped_model(), None, True, work / f"{log_path.stem}.npz", Watcher()
         )
         study = join(log, None, probes, paths, measures, None)
         impressions = np.array([int(path.stem.rpartition("_")[2]) for path in paths])

@@ -105,7 +105,7 @@ def describe(study: Study, held_out: HeldOut | None, fitted: Filter, notes: list
 
     rankings = {
         "This filter": held_out.rank,
-        **{name: study.measures[key] for name, key in RIVALS.items()},
+        **{name: study.measures[key] for name, key in RIVALS.items() if key in study.measures},
         "Oracle": oracle(ledger),
     }
     share = float(held_out.effective.mean())
@@ -125,6 +125,7 @@ def describe(study: Study, held_out: HeldOut | None, fitted: Filter, notes: list
         f"It keeps {share:.0%} of held-out images,"
         f" and would have lost {hits[0] - hits[1]:,.0f} of {hits[0]:,.0f} true hits."
     )
+    notes.append("A comparison of two of these images is counted for each of them.")
     notes.append(
         f"Change in the balanced rate: {_percent(*gain)}."
         + " Warning: no filter is shown to help on this log." * (not gain[1] > 0)

@@ -15,6 +15,8 @@ from workstation.formats.match_logs.log import LogOptions, read_match_log
 from workstation.pfqa.filter import write_filter
 from workstation.quality.library import find_model, keep_by_hash
 
+_QUICK_FOR_NFIQ2 = 250  # images
+
 
 @dataclass(frozen=True)
 class FilterJob:
@@ -29,13 +31,15 @@ class FilterJob:
     scale: Scale | None = None
     name: str = ""
     cache: Path | None = None
+    with_nfiq2: bool = False
 
 
 def fit(job: FilterJob, watcher: Watcher) -> list[str]:
     """Returns a message for each image that could not be read."""
     log, model = read_match_log(job.log, job.log_options), find_model(job.model)
     probes = find_probes(log, job.matcher, job.images, log.unused)
-    paths, measures, failures = measure_images(sorted(probes), model, job.scale, job.cache, watcher)
+    with_nfiq2 = job.with_nfiq2 or len(probes) <= _QUICK_FOR_NFIQ2
+    paths, measures, failures = measure_images(sorted(probes), model, job.scale, with_nfiq2, job.cache, watcher)
     study = join(log, job.matcher, probes, paths, measures, job.threshold)
     held_out = cross_fit(study, job.method, watcher)
     lesson, info = Lesson.of(study.ledger, measures, np.ones(len(paths), bool), job.method), keep_by_hash(model)
@@ -47,6 +51,8 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
         fitted_on=f"{len(paths):,} images of {job.log.name}, with {job.method.truth.upper()}, on {now()[:10]}",
     )
     notes = [*log.notes, *(f"Not used ({count:,}): {reason}." for reason, count in log.unused.items())]
+    if not with_nfiq2:
+        notes.append("NFIQ 2 is left out of the rivals, since it would more than double the time. You can ask for it.")
     findings = figures.describe(study, held_out, fitted, notes)
     write_filter(job.output, fitted)
     watcher.show(findings)

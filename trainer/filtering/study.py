@@ -46,20 +46,20 @@ class HeldOut:
     by_attribute: np.ndarray
 
 
-def _measure(model: Path, scale: Scale | None, path: Path) -> dict[str, float] | str:
+def _measure(model: Path, scale: Scale | None, with_nfiq2: bool, path: Path) -> dict[str, float] | str:
     try:
         measures, grey = measure_image(model, load_file(path), scale)
     except UnreadableFileError as error:
         return f"{path}: {error}"
-    return {**measures, **classical_measures(grey), "NFIQ 2": peers.nfiq2_rank(grey)}
+    return measures | classical_measures(grey) | ({"NFIQ 2": peers.nfiq2_rank(grey)} if with_nfiq2 else {})
 
 
 def measure_images(
-    paths: list[Path], model: Path, scale: Scale | None, cache: Path | None, watcher: Watcher
+    paths: list[Path], model: Path, scale: Scale | None, with_nfiq2: bool, cache: Path | None, watcher: Watcher
 ) -> tuple[list[Path], Measures, list[str]]:
     """The readable images, their measures, and messages about the rest. `cache` spares a second fit this work."""
     identity = np.array(
-        repr((model, model.stat().st_mtime_ns, scale, [(path, path.stat().st_mtime_ns) for path in paths]))
+        repr((model, model.stat().st_mtime_ns, scale, with_nfiq2, [(path, path.stat().st_mtime_ns) for path in paths]))
     )
     if cache and cache.exists():
         with np.load(cache) as stored:
@@ -70,7 +70,7 @@ def measure_images(
                     stored["failures"].tolist(),
                 )
     readable, rows, names, failures = [], [], [], []
-    outcomes = on_all_cores(lambda path: _measure(model, scale, path), paths)
+    outcomes = on_all_cores(lambda path: _measure(model, scale, with_nfiq2, path), paths)
     for outcome, path in zip(counted(outcomes, len(paths), "Measuring images", watcher.progress), paths, strict=True):
         if isinstance(outcome, str):
             failures.append(outcome)

@@ -105,6 +105,7 @@ def fit_filter(options: Namespace) -> int:
         options.scale,
         options.name,
         options.cache,
+        options.nfiq2,
     )
     with watcher_for(options) as watcher:
         return report_failures(fit(job, watcher))

@@ -230,6 +230,7 @@ def _add_filters(commands: Any) -> None:
     cuts.add_argument(
         "--cut", choices=("erc", "best"), help="by the Equal Rate Compromise (the paper's default) or the best rate"
     )
+    fit.add_argument("--nfiq2", action="store_true", help="compare with NFIQ 2 even past 250 images, which is slow")
     fit.add_argument("--cache", type=Path, metavar="FILE", help="keep the images' measures here for another fit")
     apply = _command(
         pfqa, "apply", "batches.apply_filter", "judge images; never moves or deletes them", "--ppi", "--json", "--csv"

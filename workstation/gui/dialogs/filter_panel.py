@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
 
 from workstation.gui import widgets
 from workstation.gui.dialogs.command_dialog import CommandDialog
@@ -30,6 +30,7 @@ class FilterPanel(CommandDialog):
             QLineEdit(placeholderText="Only if the log has several"),
             QLineEdit("our-matcher", maxLength=60),
         )
+        self.nfiq2 = QCheckBox("Compare with NFIQ 2 even on a large log")
         self.threshold = QLineEdit(placeholderText="At equal error")
         self.method = widgets.choice({"fused": "Fused: network and texture", "paper": "The paper's: one attribute"})
         self.truth = widgets.choice({"qs_pi": "QS_PI: by margins", "qs_i": "QS_I: by decisions"})
@@ -58,6 +59,7 @@ class FilterPanel(CommandDialog):
                 "Ground truth": self.truth,
                 "Keep": widgets.row(self.cut, self.keep),
                 "Name": self.name,
+                "": self.nfiq2,
             },
         }
         note = widgets.label(
@@ -106,6 +108,7 @@ class FilterPanel(CommandDialog):
             cut=self.cut.currentData(),
             keep=self.keep.isEnabled() and self.keep.value() / 100,
             name=self.name.text(),
+            nfiq2=self.nfiq2.isChecked(),
             output=self.scratch / _FILTER,
             cache=self.scratch / "measures",
         )
