@@ -18,6 +18,7 @@ from workstation.pfqa import texture
 from workstation.pfqa.filter import Filter, Indicator
 
 AMPLE_IMAGES, AMPLE_FINGERS = 100, 20
+_MOST_RANKED = 10_000  # mated comparisons, since ranking more for every bootstrap draw takes minutes
 
 
 def _interval(draws: np.ndarray) -> np.ndarray:
@@ -139,6 +140,7 @@ def describe(study: Study, held_out: HeldOut | None, fitted: Filter, notes: list
         _curve("Oracle", by_share["Oracle"]),
     ]
     mated = ledger.comparisons.where(ledger.comparisons.mated)
+    mated = mated.where(np.random.default_rng(0).permutation(len(mated.score))[:_MOST_RANKED])
     # A pair is as good as its worse image; a reference that is never filtered does not count.
     padded = {name: np.append(scores, np.full(ledger.samples - images, np.inf)) for name, scores in rankings.items()}
     pair_quality = {name: np.minimum(scores[mated.probe], scores[mated.reference]) for name, scores in padded.items()}
