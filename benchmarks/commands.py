@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from skimage.feature import graycomatrix, graycoprops
 
-from benchmarks.timing import Inputs, Row, beside, command, once, python, seconds
+from benchmarks.timing import Inputs, Row, Usage, beside, command, once, python, seconds
 from workstation.core.threads import core_count
 from workstation.pfqa import texture
 
@@ -28,16 +28,17 @@ def start(inputs: Inputs) -> Iterator[Row]:
 
 
 def folder(inputs: Inputs) -> Iterator[Row]:
-    count, output = 1000 * inputs.times, inputs.folder / "results.json"
-    own, theirs = (
-        command("assess", inputs.marks(count), "--json", output),
-        python(_NFIQ2_FOLDER, inputs.marks(count), core_count()),
-    )
+    def assess(count: int) -> Usage:
+        return command("assess", inputs.marks(count), "--json", inputs.folder / "results.json")
+
+    yield "Command: a folder of 100 marks", str(assess(100)), ""
+    own, theirs = assess(1000), python(_NFIQ2_FOLDER, inputs.marks(1000), core_count())
     work, _, ratio = beside(
-        f"Command: a folder of {count:,} marks, {core_count()} cores", own.seconds, "NFIQ 2", theirs.seconds
+        f"Command: a folder of 1,000 marks, {core_count()} cores", own.seconds, "NFIQ 2", theirs.seconds
     )
     yield work, str(own), ratio
-    yield "Command: a folder of 100 marks", str(command("assess", inputs.marks(100), "--json", output)), ""
+    if inputs.times > 1:
+        yield f"Command: a folder of {1000 * inputs.times:,} marks", str(assess(1000 * inputs.times)), ""
 
 
 def card(inputs: Inputs) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from workstation.core.image import MarkImage
 from workstation.core.scale import Scale
 from workstation.quality.assess import assess_image
 from workstation.quality.attribution import captum_cams
+from workstation.quality.batching import Outputs
 from workstation.quality.devices import best_device, describe_device, on_all_cores
 from workstation.quality.model import Model, load_model, ready_to_run
 from workstation.quality.native import NativeNetwork
@@ -21,6 +23,7 @@ from workstation.quality.resnet import PaperNetwork
 from workstation.quality.ridge_field import network_input
 from workstation.quality.scoring import paper_cams
 from workstation.quality.selftest import selftest
+from workstation.quality.tile_reader import TileReader
 
 _SCALE = Scale(500, "user")
 
@@ -60,7 +63,20 @@ def maps(inputs: Inputs) -> Iterator[Row]:
     yield beside("ResNet-34: whole assessment, with ridge area and minutiae", own, "Captum's loop", theirs)
 
 
+def _without_the_reader(image: MarkImage) -> float:
+    """What stays on the CPU however fast a GPU is, with the small last layers."""
+    model, read = load_model(device="cpu"), dict[torch.Size, Outputs]()
+
+    def remembered(tile: torch.Tensor) -> Outputs:
+        if tile.shape not in read:
+            read[tile.shape] = model.reader(tile)
+        return dict(read[tile.shape])
+
+    return seconds(partial(assess_image, replace(model, reader=cast(TileReader, remembered)), image, _SCALE), 50)
+
+
 def gpu(inputs: Inputs) -> Iterator[Row]:
+    yield beside("CPU: an assessment less the network's body", _without_the_reader(MarkImage(inputs.mark(0))))
     if best_device().type == "cpu":
         yield "GPU", "none on this machine", ""
         return
@@ -69,19 +85,22 @@ def gpu(inputs: Inputs) -> Iterator[Row]:
     model, on_cpu = load_model(), load_model(device="cpu")
     images = [MarkImage(inputs.mark(number)) for number in range(200)]
     assess = partial(assess_image, model, scale=_SCALE)
-    found = list(on_all_cores(assess, images))
-    gap = max(
-        abs((one.quality or 0) - (assess_image(on_cpu, image, _SCALE).quality or 0))
-        for one, image in zip(found, images, strict=True)
-    )
-    passed = selftest(None)[0] and gap <= 0.5
+    yield f"{describe_device(model.device)}: self-test", "pass" if selftest(None)[0] else "FAIL", ""
+    ways = {
+        "on the CPU": (assess_image(on_cpu, image, _SCALE) for image in images),
+        "singly": map(assess, images),
+        "in batches": on_all_cores(assess, images),
+    }
+    scores = {way: np.array([result.quality or 0 for result in results]) for way, results in ways.items()}
+    for way in ("on the CPU", "in batches"):
+        gap = np.abs(scores[way] - scores["singly"]).max()
+        yield f"GPU: scores within 0.5 of those {way}", f"{'pass' if gap <= 0.5 else 'FAIL'} ({gap:.3f})", ""
+    yield beside("GPU: whole assessment, 512 × 512", seconds(partial(assess, images[0]), 50))
     yield (
-        f"{describe_device(model.device)}: self-test, and scores within 0.5 of the CPU's",
-        f"{'pass' if passed else 'FAIL'} ({gap:.3f})",
+        "GPU: marks a second, in batches",
+        f"{len(images) / seconds(lambda: list(on_all_cores(assess, images)), 3):.0f}",
         "",
     )
-    yield beside("GPU: whole assessment, 512 × 512", seconds(partial(assess, images[0]), 50))
-    yield "GPU: marks a second", f"{len(images) / seconds(lambda: list(on_all_cores(assess, images)), 3):.0f}", ""
     paper, plain = _as_resnet(model)
     batch = (torch.from_numpy(images[0].pixels).to(model.device) / 255).expand(100, 1, -1, -1)
     theirs = seconds(lambda: LayerGradCam(plain, plain.target_layer).attribute(batch, list(range(100))).cpu(), 3)

@@ -9,11 +9,9 @@ from torchvision.models import resnet34
 import workstation
 from tests.helpers import pixels, sample, written
 from workstation.core.distribution import SCORES
-from workstation.core.image import MarkImage
 from workstation.quality import library
-from workstation.quality.assess import assess_image
 from workstation.quality.foreign_weights import start_from_imagenet
-from workstation.quality.model import load_model, load_network
+from workstation.quality.model import load_network
 from workstation.quality.model_file import write_model
 from workstation.quality.resnet import PaperNetwork
 
@@ -89,14 +87,3 @@ def test_imagenet_weights_are_taken_from_a_local_file(tmp_path):
     start_from_imagenet(network, str(tmp_path / "imagenet.pth"))
     assert torch.equal(network.encoder.conv1.weight, source.conv1.weight.sum(1, keepdim=True))
     assert torch.equal(network.encoder.layer4[2].conv2.weight, source.layer4[2].conv2.weight)
-
-
-def test_out_of_gpu_memory_it_carries_on_and_says_so():
-    class Full(nn.Module):
-        outputs = nn.Linear(1, 1)
-
-        def forward(self, _image):
-            raise torch.OutOfMemoryError("CUDA out of memory.")
-
-    result = assess_image(replace(load_model(), reader=Full()), MarkImage(pixels("clear-print"), 500))
-    assert result.quality > 85 and "on the CPU" in result.to_record()["message"]

@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder that holds prints/ and formats/")
     parser.add_argument("--work", type=Path, required=True, help="keeps each step's result, so that a run can resume")
     parser.add_argument("--model", type=Path, default=shipped_model(), help="the file to write or to measure")
-    for name in ("seed", "crops", "reader_steps", "marks", "head_steps"):
+    for name in ("seed", "crops", "first_steps", "second_steps", "marks", "head_steps"):
         parser.add_argument(f"--{name.replace('_', '-')}", type=int, default=getattr(Recipe, name))
     options = vars(parser.parse_args())
     step, data, model = (options.pop(name) for name in ("step", "data", "model"))

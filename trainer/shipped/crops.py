@@ -1,11 +1,13 @@
 """Small simulated crops with a target for every cell: what the ridge reader learns from."""
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
+import torch
 
 from trainer.parallel import Arrays
 from trainer.points import ANGLE, CONFIDENCE, ENDING, X, Y
@@ -13,16 +15,18 @@ from trainer.simulation.fields import Random, log_uniform, pick
 from trainer.simulation.marks import simulate_bare_surface, simulate_mark
 from trainer.simulation.truth import Mark, ridge_presence
 from workstation.quality.contrast import CLIP, normalise_contrast
-from workstation.quality.ridge_reader import MINUTIA_CELL
+from workstation.quality.ridge_field import network_input
+from workstation.quality.ridge_reader import MINUTIA_CELL, RidgeReader
 
 SIDE = 192
 BYTE_SCALE = 127
 _MINUTIA_SPREAD = 4.0
 _BARE_SHARE = 0.17
+_TRIES_FOR_ONE_DECEPTIVE = 12
 
 
-def _crop(rng: Random, prints: Sequence[Path]) -> Mark:
-    if rng.random() < _BARE_SHARE:
+def _crop(rng: Random, prints: Sequence[Path], bare_share: float) -> Mark:
+    if rng.random() < bare_share:
         return simulate_bare_surface(rng, (SIDE, SIDE))
     kind = rng.random()
     if kind < 0.05:
@@ -58,12 +62,27 @@ def _dark_lines(mark: Mark) -> np.ndarray:
     return lines[None] * (1 if mark.dark_ridges else -1)
 
 
-def simulate_crops(prints: Sequence[Path], seed: Sequence[int], count: int) -> Arrays:
-    """Stored as signed bytes, so that 120,000 crops fit in 6 GB."""
+def simulate_crops(prints: Sequence[Path], seed: Sequence[int], count: int, bare_share: float = _BARE_SHARE) -> Arrays:
     rng = np.random.default_rng(seed)
+    return _packed(_crop(rng, prints, bare_share) for _ in range(count))
+
+
+@torch.inference_mode()
+def simulate_deceptive_surfaces(reader: RidgeReader, seed: Sequence[int], count: int) -> Arrays:
+    """Of many bare surfaces, those in which `reader` sees the most ridges."""
+    rng = np.random.default_rng(seed)
+    surfaces = (simulate_bare_surface(rng, (SIDE, SIDE)) for _ in range(count * _TRIES_FOR_ONE_DECEPTIVE))
+
+    def deception(surface: Mark) -> float:
+        return float(reader(network_input(surface.image)).ridge_logit.sigmoid().square().sum())
+
+    return _packed(heapq.nlargest(count, surfaces, deception))
+
+
+def _packed(marks: Iterable[Mark]) -> Arrays:
+    """As signed bytes, so that 120,000 crops fit in 6 GB."""
     columns: dict[str, list[np.ndarray]] = {"image": [], "coarse": [], "fine": [], "whole": []}
-    for _ in range(count):
-        mark = _crop(rng, prints)
+    for mark in marks:
         fields = (
             normalise_contrast(mark.image)[None] / CLIP,
             np.stack([ridge_presence(mark.clarity), mark.clarity, *mark.flow]),

@@ -16,6 +16,7 @@ from workstation.core.scale import STANDARD_PPI
 from workstation.quality.ridge_reader import CELL, RidgeReader
 from workstation.quality.scaling import read_at
 from workstation.quality.scoring import region_rows
+from workstation.quality.tile_reader import TileReader
 
 _VIEWS = 2
 
@@ -31,7 +32,7 @@ def describe_shard(reader: RidgeReader, shard: Path) -> parallel.Arrays:
                 turns, step = int(rng.integers(1, 4)), int(rng.choice((-1, 1)))
                 image, value = (np.ascontiguousarray(np.rot90(field, turns)[::step]) for field in (image, value))
                 image = cv2.GaussianBlur(image, (3, 3), rng.uniform(0.1, 0.5))
-            trial = read_at(reader, image, STANDARD_PPI)
+            trial = read_at(TileReader(reader), image, STANDARD_PPI)
             rows = max(region_rows(trial.field, trial.regions), key=len, default=None)
             kept.append(rows is not None)
             measures.append(measured)

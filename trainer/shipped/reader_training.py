@@ -100,8 +100,8 @@ class _Optimiser:
             part.step()
 
 
-def _learning_rate(step: int, steps: int) -> float:
-    return 2e-3 * min((step + 1) / 200, 1, (steps - step) / (0.8 * steps))
+def _learning_rate(step: int, steps: int, peak: float) -> float:
+    return peak * min((step + 1) / 200, 1, (steps - step) / (0.8 * steps))
 
 
 def _load_crops(shards: Sequence[Path]) -> list[parallel.Arrays]:
@@ -113,11 +113,16 @@ def _load_crops(shards: Sequence[Path]) -> list[parallel.Arrays]:
 
 
 def train_reader(
-    training: Sequence[Path], validation: Sequence[Path], steps: int, seed: int, checkpoint: Path
+    reader: RidgeReader,
+    training: Sequence[Path],
+    validation: Sequence[Path],
+    steps: int,
+    peak_rate: float,
+    seed: int,
+    checkpoint: Path,
 ) -> RidgeReader:
-    torch.manual_seed(seed)
     device = best_device()
-    reader = RidgeReader().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    reader.train().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser, done = _Optimiser(reader), 0
     if checkpoint.exists():
         state = torch.load(checkpoint, device, weights_only=True)
@@ -145,7 +150,7 @@ def train_reader(
         loss = total_loss(_to_batch(chosen, device))
         reader.zero_grad()
         loss.backward()
-        optimiser.step(_learning_rate(step, steps))
+        optimiser.step(_learning_rate(step, steps, peak_rate))
         recent.append(loss.item())
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
             parts = [part.state_dict() for part in optimiser.parts]

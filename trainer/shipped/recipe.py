@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from trainer import parallel
 from trainer.shipped import pool
-from trainer.shipped.crops import simulate_crops
+from trainer.shipped.crops import simulate_crops, simulate_deceptive_surfaces
 from trainer.shipped.describing import describe_shard, described_marks, fit_graders
 from trainer.shipped.head_training import train_head
 from trainer.shipped.reader_training import train_reader
@@ -41,7 +41,8 @@ class Recipe:
     work: Path
     seed: int = 0
     crops: int = 120_000
-    reader_steps: int = 48_000
+    first_steps: int = 48_000
+    second_steps: int = 60_000
     marks: int = 5000
     head_steps: int = 8000
 
@@ -64,26 +65,37 @@ class Recipe:
     def pool(self, name: str, stream: int, simulate: pool.Simulate, prints: Sequence[Path], count: int) -> list[Path]:
         return self.shards(name, stream, partial(pool.simulate_pool, simulate, prints), count, pool.SHARD)
 
-    def reader(self) -> RidgeReader:
-        training, validation = (partial(simulate_crops, prints) for prints in self.split_prints())
-        return train_reader(
-            self.shards("crops", 1, training, self.crops, _CROP_SHARD),
-            self.shards("held-out-crops", 2, validation, min(self.crops, 800), _CROP_SHARD),
-            self.reader_steps,
-            self.seed,
-            self.work / "reader.pt",
-        )
+    def held_out_crops(self) -> list[Path]:
+        make = partial(simulate_crops, self.split_prints()[1])
+        return self.shards("held-out-crops", 2, make, min(self.crops, 800), _CROP_SHARD)
+
+    def first_reader(self) -> RidgeReader:
+        crops = self.shards("crops", 1, partial(simulate_crops, self.split_prints()[0]), self.crops, _CROP_SHARD)
+        torch.manual_seed(self.seed)
+        checkpoint = self.work / "first-reader.pt"
+        return train_reader(RidgeReader(), crops, self.held_out_crops(), self.first_steps, 2e-3, self.seed, checkpoint)
+
+    def second_reader(self, first: RidgeReader) -> RidgeReader:
+        """Goes on with new crops, in which the surfaces that deceived `first` take the place of most bare ones."""
+        ordinary = partial(simulate_crops, self.split_prints()[0], bare_share=0.06)
+        deceptive = partial(simulate_deceptive_surfaces, first)
+        crops = [
+            *self.shards("more-crops", 6, ordinary, self.crops, _CROP_SHARD),
+            *self.shards("deceptive-surfaces", 7, deceptive, self.crops // 20, _CROP_SHARD // 4),
+        ]
+        checkpoint = self.work / "second-reader.pt"
+        return train_reader(first, crops, self.held_out_crops(), self.second_steps, 1.3e-3, self.seed + 1, checkpoint)
 
     def training_pool(self) -> list[Path]:
         return self.pool("marks", 3, simulate_mark, self.split_prints()[0], self.marks)
 
     def build(self, output: Path, reader: RidgeReader | None = None) -> None:
-        reader = reader or self.reader()
+        reader = reader or self.second_reader(self.first_reader())
         torch.manual_seed(self.seed)
         network = NativeNetwork()
         network.reader.load_state_dict(reader.state_dict())
         reader.fold_normalisation()
-        folder = self.work / f"described-after-{self.reader_steps}-steps"
+        folder = self.work / f"described-after-{self.first_steps}-and-{self.second_steps}-steps"
         pieces = {folder / shard.name: partial(describe_shard, reader, shard) for shard in self.training_pool()}
         described = parallel.build_missing(pieces, "Reading marks")
         marks = list(described_marks(described, fit_graders(described)))

@@ -6,8 +6,8 @@ import torch
 
 from workstation.core.assessment import Assessment, Region
 from workstation.core.image import MarkImage, to_grey
-from workstation.core.minutia import Singularity
 from workstation.core.scale import Scale
+from workstation.quality.devices import is_out_of_memory
 from workstation.quality.landmarks import find_minutiae, find_singularities
 from workstation.quality.map_drawing import MapCanvas
 from workstation.quality.model import Model, load_model
@@ -18,8 +18,8 @@ from workstation.quality.scoring import score_regions
 def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> Assessment:
     try:
         return _assess(model, image, scale)
-    except RuntimeError as error:  # Apple's GPU has no error class of its own for this
-        if "out of memory" not in str(error):
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
             raise
     note = "The GPU ran out of memory, so this image was assessed on the CPU."
     return replace(_assess(load_model(model.path, "cpu"), image, scale), note=note)
@@ -35,14 +35,6 @@ def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
         Region(canvas.paint(scored), scored.distribution) for scored in score_regions(model, grey, field, trial.regions)
     ]
     maps = canvas.finish()
-    minutiae = []
-    for minutia in find_minutiae(field, trial.regions):
-        x, y = field.in_original(minutia.x, minutia.y)
-        if level := maps.level_at(x, y):
-            minutiae.append(replace(minutia, x=x, y=y, level=level))
-    singularities = [
-        Singularity(*field.in_original(point.x, point.y), point.type)
-        for point in find_singularities(field, trial.regions)
-    ]
+    minutiae, singularities = find_minutiae(field, trial.regions, maps), find_singularities(field, trial.regions)
     regions.sort(key=lambda region: -region.quality)
     return Assessment(image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities))

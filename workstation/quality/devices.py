@@ -34,6 +34,11 @@ def describe_device(device: torch.device) -> str:
     return "Apple GPU" if device.type == "mps" else "CPU"
 
 
+def is_out_of_memory(error: Exception) -> bool:
+    """By its words, since Apple's GPU has no error class for it."""
+    return isinstance(error, RuntimeError) and "out of memory" in str(error)
+
+
 def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """One image to a core is faster than all cores on one image, unless there is only one."""
     threads = torch.get_num_threads()

@@ -1,21 +1,21 @@
-"""Minutiae, cores and deltas from the reader's maps. Positions are pixels at 500 ppi."""
+"""Minutiae, cores and deltas from the reader's maps."""
 
 import cv2
 import numpy as np
 
+from workstation.core.maps import Maps
 from workstation.core.minutia import Minutia, Singularity
 from workstation.quality.ridge_field import RidgeField
 from workstation.quality.ridge_reader import CELL, MINUTIA_CELL
 
-MINUTIA_THRESHOLD = 0.5
 _LEAST_FLOW_CERTAINTY = 0.75
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def find_minutiae(field: RidgeField, regions: np.ndarray, threshold: float = MINUTIA_THRESHOLD) -> list[Minutia]:
+def find_minutiae(field: RidgeField, regions: np.ndarray, maps: Maps) -> list[Minutia]:
     """Peaks of the minutia map inside the ridge area, the surest first."""
     logits = field.minutia_logit
-    rows, columns = np.nonzero((logits >= cv2.dilate(logits, _NEIGHBOURS)) & (logits > -np.log(1 / threshold - 1)))
+    rows, columns = np.nonzero((logits >= cv2.dilate(logits, _NEIGHBOURS)) & (logits > 0))
     region = regions[rows * MINUTIA_CELL // CELL, columns * MINUTIA_CELL // CELL]
     order = np.argsort(-logits[rows, columns], kind="stable")
     order = order[region[order] > 0]
@@ -30,16 +30,23 @@ def find_minutiae(field: RidgeField, regions: np.ndarray, threshold: float = MIN
     weights = nearness**3 / (nearness**3).sum((1, 2), keepdims=True)
     y, x = (((weights * cells).sum((1, 2)) + 0.5) * MINUTIA_CELL - 0.5 for cells in around)
     cos, sin = (weights[..., None] * field.direction[around]).sum((1, 2)).T
-    angle = np.degrees(np.arctan2(sin, cos)).astype(float).round(1) % 360
+    angle = (np.degrees(np.arctan2(sin, cos)).astype(float).round(1) % 360).round(1)
     # A dark line's ending is a ridge ending only where the ridges are the dark lines.
     dark_ridges = np.bincount(regions.ravel(), field.dark_ridge_logit.ravel()) > 0
     ending = (field.dark_ending_logit[rows, columns] > 0) == dark_ridges[region]
-    found = zip(x.tolist(), y.tolist(), angle.tolist(), ending, nearness[:, 1, 1].tolist(), strict=True)
-    return [Minutia(x, y, round(a, 1), "ending" if e else "bifurcation", round(c, 3)) for x, y, a, e, c in found]
+    found = np.c_[field.in_original(np.c_[x, y]), angle, ending, nearness[:, 1, 1].astype(float).round(3)]
+    return [
+        Minutia(x, y, angle, "ending" if is_ending else "bifurcation", confidence, level)
+        for x, y, angle, is_ending, confidence in found.tolist()
+        if (level := maps.level_at(x, y))
+    ]
 
 
 def singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]:
-    """Where the doubled orientation (H x W x 2) turns a full circle around four cells: the Poincaré index."""
+    """Where the doubled orientation (H x W x 2) turns a full circle around four cells: the Poincaré index.
+
+    Positions are pixels at 500 ppi.
+    """
     smooth = cv2.GaussianBlur(flow, (0, 0), 0.8)
     doubled = np.arctan2(smooth[..., 1], smooth[..., 0])
     across, down = (np.rint(np.diff(doubled, axis=axis) / (2 * np.pi)) for axis in (1, 0))
@@ -55,4 +62,6 @@ def singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]:
 def find_singularities(field: RidgeField, regions: np.ndarray) -> list[Singularity]:
     """Only where the ridges around the point were really seen."""
     seen = cv2.blur(field.ridge * (regions > 0), (7, 7), borderType=cv2.BORDER_CONSTANT)
-    return singular_points(field.flow, (seen > _LEAST_FLOW_CERTAINTY) & (regions > 0))
+    points = singular_points(field.flow, (seen > _LEAST_FLOW_CERTAINTY) & (regions > 0))
+    places = (field.in_original((point.x, point.y)).tolist() for point in points)
+    return [Singularity(x, y, point.type) for (x, y), point in zip(places, points, strict=True)]

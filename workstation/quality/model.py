@@ -13,7 +13,7 @@ from workstation.quality.library import find_model, shipped_model
 from workstation.quality.model_file import read_model
 from workstation.quality.native import NativeNetwork
 from workstation.quality.resnet import PaperNetwork
-from workstation.quality.ridge_reader import RidgeReader
+from workstation.quality.tile_reader import TileReader
 
 Network = NativeNetwork | PaperNetwork
 
@@ -24,7 +24,7 @@ class Model:
 
     info: ModelInfo
     network: Network
-    reader: RidgeReader
+    reader: TileReader
     device: torch.device
     path: Path
 
@@ -47,7 +47,10 @@ def load_model(name_or_path: str | Path | None = None, device: str | None = None
 @lru_cache(maxsize=4)
 def _load(path: Path, _changed: int, device: torch.device) -> Model:
     info, network = load_network(path)
-    reader = network.reader if isinstance(network, NativeNetwork) else load_model(shipped_model(), str(device)).reader
+    if isinstance(network, NativeNetwork):
+        reader = TileReader(network.reader, in_batches=device.type != "cpu")
+    else:
+        reader = load_model(shipped_model(), str(device)).reader
     return Model(info, ready_to_run(network, device), reader, device, path)
 
 

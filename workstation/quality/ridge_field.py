@@ -6,14 +6,16 @@ from itertools import product
 import cv2
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 
 from workstation.core.errors import WorkstationError
 from workstation.core.image import MAX_PIXELS, resized
 from workstation.core.maps import Box
 from workstation.core.scale import STANDARD_PPI
 from workstation.quality.contrast import normalise_contrast
-from workstation.quality.native import CELL_FEATURES, cell_features
-from workstation.quality.ridge_reader import CELL, SIDE_MULTIPLE, RidgeReader
+from workstation.quality.native import CELL_FEATURES
+from workstation.quality.ridge_reader import CELL, SIDE_MULTIPLE
+from workstation.quality.tile_reader import TileReader
 
 TILE = 1280
 # More than the network and the contrast normalisation together can see, so that tiles leave no seams.
@@ -33,7 +35,6 @@ class RidgeField:
     ridge: np.ndarray
     clarity: np.ndarray
     flow: np.ndarray
-
     dark_ridge_logit: np.ndarray
     minutia_logit: np.ndarray
     direction: np.ndarray
@@ -50,9 +51,9 @@ class RidgeField:
         """Pixels of the original for each pixel at 500 ppi, across and down."""
         return self.extent.width / self.shape[1], self.extent.height / self.shape[0]
 
-    def in_original(self, x: float, y: float) -> tuple[float, float]:
-        zoom_x, zoom_y = self.zoom
-        return round(self.extent.x + (x + 0.5) * zoom_x - 0.5, 1), round(self.extent.y + (y + 0.5) * zoom_y - 0.5, 1)
+    def in_original(self, places: ArrayLike) -> np.ndarray:
+        """From pixels at 500 ppi, with x and y along the last axis."""
+        return (np.add(places, 0.5) * self.zoom + self.extent[:2] - 0.5).round(1)
 
 
 def without_margins(grey: np.ndarray) -> Box:
@@ -86,8 +87,7 @@ def _in_cells(spans: tuple[slice, slice], cell: int, origin: tuple[int, int] = (
     return tuple(slice((s.start - o) // cell, (s.stop - o) // cell) for s, o in zip(spans, origin, strict=True))
 
 
-@torch.inference_mode()
-def read_ridges(reader: RidgeReader, grey: np.ndarray, ppi: float) -> RidgeField:
+def read_ridges(reader: TileReader, grey: np.ndarray, ppi: float) -> RidgeField:
     extent = without_margins(grey)
     zoom = 1 if abs(ppi / STANDARD_PPI - 1) < 0.005 else STANDARD_PPI / ppi
     if extent.width * extent.height * zoom**2 > MAX_PIXELS:
@@ -96,27 +96,25 @@ def read_ridges(reader: RidgeReader, grey: np.ndarray, ppi: float) -> RidgeField
     darkest, lightest = cv2.minMaxLoc(grey)[:2]
     # An image and its negative reach the network as the same input.
     thinned = grey[::5, ::5].astype(np.float32)
-    inverted = bool(((thinned - thinned.mean()) ** 3).sum() > 0)
+    thinned -= thinned.mean()
+    inverted = bool((thinned * thinned * thinned).sum() > 0)
     tones = (lightest, darkest) if inverted else (darkest, lightest)
     padded = [side + -side % SIDE_MULTIPLE for side in grey.shape]
-    device = reader.outputs.weight.device
     maps: dict[str, np.ndarray] = {}
     features, feature_cells = [np.zeros((0, CELL_FEATURES), np.float32)], [np.zeros((0, 2), int)]
     for (rows, own_rows), (columns, own_columns) in product(*map(_tiles, grey.shape)):
         own, origin = (own_rows, own_columns), (rows.start, columns.start)
         image = network_input(grey[rows, columns], tones)
-        reading = reader(image.to(device))
-        outputs = {"ridge": reading.ridge_logit.sigmoid(), **reading._asdict()}
-        del outputs["features"], outputs["ridge_logit"], outputs["dark_lines"], outputs["log_zoom"]
-        for name, output in outputs.items():
-            cell = image.shape[2] // output.shape[2]
-            values = output[0].permute(1, 2, 0).squeeze(2).cpu().numpy()
+        outputs = reader(image)
+        tile_features = outputs.pop("features")[_in_cells(own, CELL, origin)]
+        for name, values in outputs.items():
+            cell = image.shape[2] // len(values)
             if name not in maps:
                 maps[name] = np.empty((padded[0] // cell, padded[1] // cell, *values.shape[2:]), np.float32)
             maps[name][_in_cells(own, cell)] = values[_in_cells(own, cell, origin)]
         ridged = maps["ridge"][_in_cells(own, CELL)] > RIDGE_THRESHOLD
         if ridged.any():
-            features.append(cell_features(reading)[0].cpu().numpy()[_in_cells(own, CELL, origin)][ridged])
+            features.append(tile_features[ridged])
             feature_cells.append(np.argwhere(ridged) + np.array([own_rows.start, own_columns.start]) // CELL)
     if inverted:
         maps["dark_ridge_logit"] *= -1

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from workstation.core.image import MarkImage, to_grey
 from workstation.core.scale import HIGHEST_CAMERA_TAG, HIGHEST_PPI, LOWEST_PPI, STANDARD_PPI, Scale
 from workstation.quality.regions import certainty, find_regions
 from workstation.quality.ridge_field import RidgeField, read_ridges
-from workstation.quality.ridge_reader import RidgeReader
 from workstation.quality.ridge_spacing import USUAL_PERIOD, ridge_period
+from workstation.quality.tile_reader import TileReader
 
 _USUAL_PPI = (500, 1000)
 # The reader knows ridges from 0.6 to 1.6 times their true size, so these cover 300 to 3200 ppi.
@@ -32,19 +32,26 @@ class Trial:
     ppi: float
     field: RidgeField
     regions: np.ndarray
-    support: float
-    implied_ppi: float
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        return certainty(self.field) * (self.regions > 0)
+
+    @cached_property
+    def support(self) -> float:
+        return float(self._weights.sum())
+
+    @cached_property
+    def implied_ppi(self) -> float:
+        return self.ppi * ridge_period(self.field, self._weights) / USUAL_PERIOD
 
     def agrees_with(self, ppi: float, tolerance: float) -> bool:
         return abs(math.log(self.implied_ppi / ppi)) <= math.log(tolerance)
 
 
-def read_at(reader: RidgeReader, grey: np.ndarray, ppi: float) -> Trial:
+def read_at(reader: TileReader, grey: np.ndarray, ppi: float) -> Trial:
     field = read_ridges(reader, grey, ppi)
-    regions = find_regions(field)
-    weights = certainty(field) * (regions > 0)
-    support = float(weights.sum())
-    return Trial(ppi, field, regions, support, ppi * ridge_period(field, weights) / USUAL_PERIOD)
+    return Trial(ppi, field, find_regions(field))
 
 
 def _rounded(estimate: float) -> float:
@@ -54,7 +61,7 @@ def _rounded(estimate: float) -> float:
     return float(near[0] if near else min(max(round(estimate, -1), LOWEST_PPI), HIGHEST_PPI))
 
 
-def _settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | None) -> tuple[Scale | None, Trial]:
+def _settle_scale(reader: TileReader, grey: np.ndarray, tagged_ppi: float | None) -> tuple[Scale | None, Trial]:
     """The scale is None for an image with neither a usable tag nor ridges."""
     tag = tagged_ppi if tagged_ppi and LOWEST_PPI <= tagged_ppi <= HIGHEST_PPI else None
     read = cache(lambda ppi: read_at(reader, grey, ppi))
@@ -93,7 +100,7 @@ def _settle_scale(reader: RidgeReader, grey: np.ndarray, tagged_ppi: float | Non
     return Scale(best.ppi, "estimated", f"{suggestion} The estimate was used."), best
 
 
-def read_image(reader: RidgeReader, image: MarkImage, scale: Scale | None) -> tuple[Scale | None, Trial]:
+def read_image(reader: TileReader, image: MarkImage, scale: Scale | None) -> tuple[Scale | None, Trial]:
     """A given `scale` is trusted; without one it comes from the image's tag and ridges."""
     grey = to_grey(image.pixels)
     return (scale, read_at(reader, grey, scale.ppi)) if scale else _settle_scale(reader, grey, image.tagged_ppi)
