@@ -32,6 +32,15 @@ def data():
     return Path(os.environ["FINGERMARK_TEST_DATA"])
 
 
+@pytest.fixture
+def gpu(monkeypatch):
+    """The default device becomes a stand-in for a GPU."""
+    from tests import pretend_gpu
+
+    pretend_gpu.install(monkeypatch)
+    return pretend_gpu
+
+
 class Outcome:
     def __init__(self, status, out, err):
         self.status, self.out, self.err = status, out, err

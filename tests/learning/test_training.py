@@ -2,10 +2,12 @@ import json
 
 import numpy as np
 import pytest
+import torch
 
 import workstation
 from tests.helpers import pdf_pages, sample, written
 from trainer.lab import training
+from trainer.lab.fitting import fit
 from trainer.lab.labelled import Labelled
 from trainer.lab.sources import Gathering, Sources
 from trainer.watcher import Watcher
@@ -90,6 +92,29 @@ def test_the_papers_network_trains(fingermark, labels, fingers, tmp_path, monkey
     )
     model = workstation.assess(sample("clear-print"), model=tmp_path / "model").model
     assert model.architecture == "resnet34" and "random weights" in model.data
+
+
+@pytest.mark.parametrize("way", [("--cross-validate", 2), ("--full",), ("--arch", "resnet34")])
+def test_training_keeps_its_tensors_on_the_gpu(gpu, way, fingermark, labels, fingers, tmp_path, monkeypatch):
+    for module in ("workstation.quality.resnet", "trainer.lab.learners"):
+        monkeypatch.setattr(f"{module}.SIDE", 64)
+    monkeypatch.setattr(torch, "save", lambda *_: None)  # the stand-in's tensors cannot be stored
+    fingermark("train", "--labels", labels, "--images", fingers, *way, "--epochs", 1, "-o", model := tmp_path / "model")
+    on_gpu, on_cpu = (workstation.assess(sample("powdered-mark"), model=model, device=name) for name in (None, "cpu"))
+    assert on_gpu.quality == pytest.approx(on_cpu.quality, abs=0.01)
+
+
+def test_out_of_gpu_memory_training_goes_on_with_the_cpu(gpu, fingermark, labels, fingers, tmp_path, monkeypatch):
+    def fit_or_run_out(run, *arguments):
+        if run.device == gpu.DEVICE:
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return fit(run, *arguments)
+
+    monkeypatch.setattr(training, "fit", fit_or_run_out)
+    said = fingermark("train", "--labels", labels, "--images", fingers, "--epochs", 1, "-o", tmp_path / "model").err
+    assert (
+        "began again on the CPU" in said and workstation.assess(sample("clear-print"), model=tmp_path / "model").quality
+    )
 
 
 def test_too_few_labels_are_refused(fingermark, fingers, tmp_path):

@@ -25,6 +25,7 @@ from workstation.core.findings import Findings, Table
 from workstation.core.levels import BINS
 from workstation.core.model_info import Architecture, ModelInfo
 from workstation.core.progress import now
+from workstation.quality.devices import choose_device, is_out_of_memory
 from workstation.quality.foreign_weights import start_from_imagenet
 from workstation.quality.library import SHIPPED_NAME, find_model
 from workstation.quality.model import Network, load_model, load_network
@@ -140,6 +141,16 @@ def _description(
 
 def train(job: Job, watcher: Watcher) -> list[str]:
     """Returns a message for each image that could not be read."""
+    try:
+        return _train(job, watcher, [])
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+    note = "Warning: the GPU ran out of memory, so training began again on the CPU."
+    return _train(replace(job, device="cpu"), watcher, [note])
+
+
+def _train(job: Job, watcher: Watcher, notes: list[str]) -> list[str]:
     checkpoints = job.output.with_name(f"{job.output.name}.checkpoints")
     with Gathering(job.sources) as gathering, tempfile.TemporaryDirectory() as scratch:
         _refuse_too_few(Labelled(gathering.samples), gathering)
@@ -148,9 +159,9 @@ def train(job: Job, watcher: Watcher) -> list[str]:
         labelled, inputs, failures = read_each(gathering, learner.prepare, watcher)
         _refuse_too_few(labelled, gathering)
         few = [f"With fewer than {AMPLE_IMAGES} images, expect a rough result."] * (len(inputs) < AMPLE_IMAGES)
-        watcher.show(labelled.summary([*gathering.notes, f"Method: {method}.", *few], gathering.unused))
+        watcher.show(labelled.summary([*notes, *gathering.notes, f"Method: {method}.", *few], gathering.unused))
 
-        device = load_model(SHIPPED_NAME, job.device).device
+        device = choose_device(job.device)
         content = sorted(tie for sample in labelled.samples for tie in sample.ties if isinstance(tie, str))
         identity = hashlib.sha256(repr((job, method, content)).encode() + labelled.targets.tobytes()).hexdigest()
         run = Run(

@@ -1,6 +1,9 @@
 """Where the networks run."""
 
+import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import torch
 
@@ -8,10 +11,19 @@ from workstation.core.errors import UsageError
 from workstation.core.threads import R, T, in_parallel
 
 
+@cache
 def best_device() -> torch.device:
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+    """A GPU is tried first, since torch also reports one that is full, or too old for its build."""
+    if not torch.cuda.is_available() and not torch.backends.mps.is_available():
+        return torch.device("cpu")
+    gpu = torch.device("cuda" if torch.cuda.is_available() else "mps")
+    try:
+        ones = torch.ones(8, 8, 3, 3, device=gpu)
+        torch.conv2d(ones, ones).sum().item()
+    except RuntimeError as error:
+        logging.getLogger(__name__).warning("The GPU cannot be used, so the CPU is. %s", str(error).partition("\n")[0])
+        return torch.device("cpu")
+    return gpu
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -35,8 +47,8 @@ def describe_device(device: torch.device) -> str:
 
 
 def is_out_of_memory(error: Exception) -> bool:
-    """By its words, since Apple's GPU has no error class for it."""
-    return isinstance(error, RuntimeError) and "out of memory" in str(error)
+    """By its words, since Apple's GPU, cuDNN and cuBLAS have no error class for it."""
+    return isinstance(error, RuntimeError) and bool(re.search("out of memory|_ALLOC(ATION)?_FAILED", str(error)))
 
 
 def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:

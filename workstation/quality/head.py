@@ -1,6 +1,5 @@
 """The paper's head, which turns pooled features into a distribution, and its loss."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,7 +27,7 @@ class Head(nn.Module):
         slopes = []
         for layer in self.hidden:
             x = functional.leaky_relu(layer(x), _LEAK)
-            slopes.append(torch.where(x > 0, 1.0, _LEAK))
+            slopes.append((x > 0).float().clamp_(min=_LEAK))
         return self.output(x), slopes
 
     def with_jacobian(self, pooled: Tensor, target: CamTarget) -> tuple[Tensor, Tensor]:

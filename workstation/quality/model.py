@@ -40,8 +40,11 @@ def load_network(path: Path) -> tuple[ModelInfo, Network]:
 
 
 def load_model(name_or_path: str | Path | None = None, device: str | None = None) -> Model:
-    path = find_model(name_or_path)
-    return _load(path.resolve(), path.stat().st_mtime_ns, choose_device(device))
+    return _current(find_model(name_or_path), choose_device(device))
+
+
+def _current(path: Path, device: torch.device) -> Model:
+    return _load(path.resolve(), path.stat().st_mtime_ns, device)
 
 
 @lru_cache(maxsize=4)
@@ -50,7 +53,7 @@ def _load(path: Path, _changed: int, device: torch.device) -> Model:
     if isinstance(network, NativeNetwork):
         reader = TileReader(network.reader, in_batches=device.type != "cpu")
     else:
-        reader = load_model(shipped_model(), str(device)).reader
+        reader = _current(shipped_model(), device).reader
     return Model(info, ready_to_run(network, device), reader, device, path)
 
 

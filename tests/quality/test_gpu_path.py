@@ -12,6 +12,7 @@ from workstation.core.image import MarkImage
 from workstation.core.threads import in_parallel
 from workstation.quality.assess import assess_image
 from workstation.quality.batching import Batches
+from workstation.quality.devices import best_device
 from workstation.quality.model import load_model
 from workstation.quality.tile_reader import TileReader
 
@@ -103,3 +104,17 @@ def test_where_one_image_is_too_much_it_carries_on_with_the_cpu_and_says_so():
 
     result = assess_image(replace(load_model(), reader=Batches(full).read), MarkImage(pixels("clear-print"), 500))
     assert result.quality > 85 and "on the CPU" in result.to_record()["message"]
+
+
+def test_the_self_test_passes_with_its_tensors_on_a_gpu(gpu, fingermark):
+    assert isinstance(load_model().network.head.output.weight, gpu.OnGpu)
+    assert "Self-test passed" in fingermark("selftest").out
+
+
+def test_a_gpu_that_cannot_compute_is_passed_over(monkeypatch, caplog):
+    def too_old(*_sizes, device):
+        raise RuntimeError(f"{device} error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", too_old)
+    assert best_device.__wrapped__().type == "cpu" and "no kernel image" in caplog.text
