@@ -11,6 +11,7 @@ from trainer.lab.fitting import fit
 from trainer.lab.labelled import Labelled
 from trainer.lab.sources import Gathering, Sources
 from trainer.watcher import Watcher
+from workstation.core.settings import change_settings
 from workstation.quality import library
 
 
@@ -136,6 +137,18 @@ def test_sources_join_as_graders_and_cases_give_blind_scores(fingermark, labels,
     assert labelled.graders == ["Ann", "Cy", "bozorth3 (log.csv)"]
     assert [s.grades for s in labelled.samples if "Cy" in s.grades] == [{"Cy": (90, 1)}]
     assert gathering.unused["case: the score was not blind"] == 1 and len(set(labelled.groups)) == 9
+
+
+def test_the_comparison_names_no_mark_that_is_still_blind_to_this_examiner(fingermark, fingers, tmp_path):
+    fingermark("case", "new", case := tmp_path / "case")
+    fingermark("case", "add", case, *sorted(fingers.glob("00[1-5]_*")))
+    for mark in range(1, 31):
+        fingermark("case", "score", case, mark, 3 * mark, "--examiner", "Cy")
+    for examiner, is_named in (("Di", False), ("cy", True)):
+        change_settings(examiner=examiner)
+        said = fingermark("train", "--case", case, "--epochs", 1, "-o", tmp_path / "model").out
+        moved = said.partition("Marks that moved most")[2]
+        assert (".png" in moved, "a mark of a blind case" in moved) == (is_named, not is_named)
 
 
 def test_the_bundled_matcher_tells_mates_from_others(match_log):

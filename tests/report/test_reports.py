@@ -65,7 +65,10 @@ def test_users_text_prints_as_typed_and_long_notes_flow(fingermark, case_path, t
         notes = " ".join([AWKWARD, *(f"word{number}" for number in range(4000)), "x" * 3000, "END"])
         case.change("Record", {case.own_key(case.mark(1), "notes"): notes})
     fingermark("report", case_path, "--examiner", "Ann", "--mark", 1, "--audit-trail", "-o", tmp_path / "r.pdf")
-    text = " ".join(pdf_pages(tmp_path / "r.pdf"))
+    text = " ".join(pages := pdf_pages(tmp_path / "r.pdf"))
+    with_notes = [page for page in pages if re.search(r"word\d", page)]
+    assert all("· Mark 1 Page" in page or "· Audit trail Page" in page for page in with_notes)
+    assert sum("· Mark 1 Page" in page for page in pages) > 2 and "· Mark" not in pages[0]
     assert AWKWARD.replace("中", "[U+4E2D]") in text and "Flagged for review" in text
     assert [int(number) for number in re.findall(r"word(\d+)", text)] == [*range(4000)] * 2  # the page, then the trail
     with Case(case_path) as case:

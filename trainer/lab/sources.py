@@ -19,6 +19,7 @@ from workstation.casework.originals import Originals
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
 from workstation.core.scale import Scale
+from workstation.core.settings import load_settings
 from workstation.formats.images import ImageFile
 from workstation.formats.labels import read_labels
 from workstation.formats.match_logs.log import MISS, Comparisons, LogOptions, MatchLog, read_match_log
@@ -53,6 +54,11 @@ class Sample:
     scale: Scale | None
     ties: set[Hashable]
     grades: dict[str, tuple[float, float]] = field(default_factory=dict)
+    is_withheld: bool = False
+
+    @property
+    def name_beside_scores(self) -> str:
+        return "(a mark of a blind case)" if self.is_withheld else self.name
 
 
 def load_file(path: Path) -> MarkImage:
@@ -152,11 +158,12 @@ class Gathering(ExitStack):
         self.logs.append((log, probes))
 
     def _add_case(self, path: Path) -> None:
-        originals = Originals(self.enter_context(Case(path)))
+        originals = Originals(self.enter_context(Case(path, load_settings().examiner)))
         for mark in originals.case.marks():
             ties: set[Hashable] = {mark.source.sha256, *([("exhibit", path, mark.exhibit)] if mark.exhibit else [])}
             made = Sample(mark.name, partial(_load_mark, originals, mark), mark.set_scale, ties)
             sample = self._samples.setdefault((mark.source.sha256, mark.source.index, mark.inputs), made)
+            sample.is_withheld |= not originals.case.may_see(mark)
             for record in mark.records:
                 scores = [score for score in record.scores if score.blind or self._sources.with_unblind]
                 if scores:

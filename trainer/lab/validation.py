@@ -61,7 +61,7 @@ def compare_models(models: Mapping[str, Model], held_out: Labelled, watcher: Wat
     }
     means = found @ SCORES
     moved = [
-        [samples[row].name, *(f"{value:.0f}" for value in (held_out.means[row], *means[row]))]
+        [samples[row].name_beside_scores, *(f"{value:.0f}" for value in (held_out.means[row], *means[row]))]
         for row in np.argsort(-np.ptp(means, 1), kind="stable")[:10]
     ]
     notes = [

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image as PillowImage
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, Image, KeepTogether, PageBreak, Spacer
+from reportlab.platypus import Flowable, Image, KeepTogether,   Spacer
 
 from workstation import __version__
 from workstation.casework import trail
@@ -109,7 +109,7 @@ def _audit_trail(case: Case, marks: Sequence[Mark], last: int, last_hash: str) -
     covered = {("case", 0), *(("mark", mark.id) for mark in marks), *(("image", mark.image_id) for mark in marks)}
     everything = len(marks) == len(case.marks())
     entries = [e for e in case.store.entries() if e.sequence <= last and (everything or (e.kind, e.number) in covered)]
-    yield PageBreak()
+    yield from ts.section("Audit trail")
     yield ts.text("Audit trail", ts.HEADING)
     extent = "All entries" if everything else "The entries about the case and the marks in this report"
     yield ts.facts([("Entries", f"{extent}, up to number {last}."), ("Last hash", ts.text(last_hash, ts.CODE))])
@@ -143,7 +143,7 @@ def build_report(
         )
         flag = "Review" if review_reason(records, assessment and assessment.quality) else ""
         summary.append([str(mark.id), mark.name, mark.exhibit, machine, "\n".join(opinions), flag])
-        pages += [PageBreak(), *mark_page(results, mark, assessment, options.palette)]
+        pages += [*ts.section(f"Mark {mark.id}"), *mark_page(results, mark, assessment, options.palette)]
     checked = check_trail(case.store)
     if checked.problems:
         raise CaseError(f"No report was made. {checked}")

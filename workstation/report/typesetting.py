@@ -17,7 +17,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate, Paragraph, Table
+from reportlab.platypus import BaseDocTemplate, CallerMacro, Flowable, Frame, PageBreak, PageTemplate, Paragraph, Table
 
 from workstation import __version__
 from workstation.core.levels import Colour
@@ -132,6 +132,11 @@ def ruled(
     ]
 
 
+def section(name: str) -> list[Flowable]:
+    """Starts a page. Until the next section every footer has `name`, so that a loose page still tells its subject."""
+    return [PageBreak(), CallerMacro(lambda marker: setattr(marker.canv, "section", name))]
+
+
 def build_pdf(story: list[Flowable], title: str, footer: str, page_size: str, on_page: Callable[[], None]) -> bytes:
     width, height = PAGE_SIZES[page_size]
 
@@ -141,6 +146,7 @@ def build_pdf(story: list[Flowable], title: str, footer: str, page_size: str, on
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(*arguments, **options)
             self.finished: list[dict[str, Any]] = []
+            self.section = ""
 
         def showPage(self) -> None:
             self.finished.append(dict(vars(self)))
@@ -152,7 +158,7 @@ def build_pdf(story: list[Flowable], title: str, footer: str, page_size: str, on
                 self.__dict__.update(page)
                 self.setFont(REGULAR, 7)
                 self.setFillColor(FAINT)
-                self.drawString(MARGIN, 10 * mm, printable(footer))
+                self.drawString(MARGIN, 10 * mm, printable(" · ".join(filter(None, [footer, self.section]))))
                 self.drawRightString(width - MARGIN, 10 * mm, f"Page {number} of {len(self.finished)}")
                 super().showPage()
             super().save()
