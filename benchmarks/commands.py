@@ -23,7 +23,8 @@ with multiprocessing.Pool(int(sys.argv[2])) as pool:
 
 def start(inputs: Inputs) -> Iterator[Row]:
     yield beside("Command: --help", seconds(lambda: command("--help"), 3))
-    own, theirs = seconds(lambda: command("assess", inputs.marks(1)), 3), seconds(lambda: python("import torch"), 3)
+    own = seconds(lambda: command("assess", inputs.marks(1)), 3)
+    theirs = seconds(lambda: python("import torch"), 3)
     yield beside("Command: start to first result", own, "importing torch alone", theirs)
 
 

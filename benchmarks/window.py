@@ -56,7 +56,8 @@ def _large_case(inputs: Inputs, count: int) -> Path:
 def window(inputs: Inputs) -> Iterator[Row]:
     yield beside("Window: start to drawn, and closed again", seconds(lambda: python(_FIRST_PAINT), 3))
     change_settings(examiner="A")
-    case, application = _large_case(inputs, 10_000), QApplication.instance() or QApplication([])
+    case = _large_case(inputs, 10_000)
+    application = QApplication.instance() or QApplication([])
     shown = Window()
     shown.show()
     workspace, pane, rows = shown.workspace, shown.viewer.pane, shown.worklist.view

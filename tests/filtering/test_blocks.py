@@ -84,8 +84,6 @@ def test_shape_correction_completes_both_ends(direction):
 def test_classical_measures_prefer_the_clear_print():
     clear = pixels("clear-print")
     noise = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 200, clear.shape), (0, 0), 2)
-    good, poor = (
-        classical_measures(clear),
-        classical_measures((cv2.GaussianBlur(clear, (0, 0), 3) + noise).clip(0, 255)),
-    )
+    good = classical_measures(clear)
+    poor = classical_measures((cv2.GaussianBlur(clear, (0, 0), 3) + noise).clip(0, 255))
     assert all(good[name] > poor[name] for name in ("OCL", "LCS", "OFL", "Gabor-Shen"))

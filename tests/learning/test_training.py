@@ -41,10 +41,8 @@ def test_adapting_follows_a_harsh_lab_and_leaves_the_rest_alone(fingermark, labe
         if path.name.startswith("008")
     ]
     assert np.mean(errors) < 5
-    before, after = (
-        workstation.assess(sample("powdered-mark")),
-        workstation.assess(sample("powdered-mark"), model=model),
-    )
+    before = workstation.assess(sample("powdered-mark"))
+    after = workstation.assess(sample("powdered-mark"), model=model)
     assert np.array_equal(before.levels, after.levels) and before.minutiae == after.minutiae
     assert workstation.assess(np.zeros((99, 99)), model=model).quality is None
     assert library.active_name() == library.SHIPPED_NAME and not list(tmp_path.glob("*.checkpoints"))
@@ -78,10 +76,8 @@ def test_full_training_and_the_papers_table_2(fingermark, labels, fingers, tmp_p
     said = fingermark(*shared, "--epochs", 3, "--cross-validate", 3).out
     assert "3-fold cross-validation" in said and "\nMOS " in said and "\nProbabilistic " in said
     fingermark(*shared, "--full", "--epochs", 1)
-    before, after = (
-        workstation.assess(sample("powdered-mark")),
-        workstation.assess(sample("powdered-mark"), model=tmp_path / "model"),
-    )
+    before = workstation.assess(sample("powdered-mark"))
+    after = workstation.assess(sample("powdered-mark"), model=tmp_path / "model")
     assert after.quality < before.quality and ((before.levels > 0) == (after.levels > 0)).mean() > 0.95
 
 

@@ -29,10 +29,8 @@ def test_the_summary_of_a_known_distribution():
 
 
 def test_the_loss_is_the_kl_divergence():
-    targets, logits = (
-        target_distribution([[20, 25], [70, 90]], 3),
-        torch.randn(2, 100, dtype=torch.float64, generator=torch.manual_seed(0)),
-    )
+    targets = target_distribution([[20, 25], [70, 90]], 3)
+    logits = torch.randn(2, 100, dtype=torch.float64, generator=torch.manual_seed(0))
     expected = stats.entropy(targets, logits.softmax(1).numpy(), axis=1).mean()
     assert kl_loss(logits, torch.from_numpy(targets)).item() == pytest.approx(expected)
 

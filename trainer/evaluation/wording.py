@@ -7,7 +7,12 @@ from trainer.evaluation.statistics import Estimate
 from workstation.core.findings import Chart, Series, Table
 
 AGREEMENT_NAMES = {
-    **{"mse": "MSE", "mae": "MAE", "r2": "R²", "kl": "KL", "pearson": "Pearson", "spearman": "Spearman"},
+    "mse": "MSE",
+    "mae": "MAE",
+    "r2": "R²",
+    "kl": "KL",
+    "pearson": "Pearson",
+    "spearman": "Spearman",
     "interval_coverage": "Scores inside the 90% interval",
 }
 

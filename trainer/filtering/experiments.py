@@ -36,7 +36,8 @@ def degrade(source: Path, folder: Path) -> Path:
     rng = np.random.default_rng(0)
     folder.mkdir(parents=True, exist_ok=True)
     for path in sorted(source.glob("*.png")):
-        image, (finger, _, impression) = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE), path.stem.rpartition("_")
+        image = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+        (finger, _, impression) = path.stem.rpartition("_")
         for copy in (0, 1):
             move = cv2.getRotationMatrix2D((image.shape[1] / 2, image.shape[0] / 2), rng.uniform(-15, 15) * copy, 1)
             move[:, 2] += rng.uniform(-20, 20, 2) * copy

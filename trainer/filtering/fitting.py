@@ -79,7 +79,8 @@ def _fit_paper(lesson: Lesson, method: Method) -> Filter:
     filters = [single for single, is_confused in candidates if not is_confused] or [single for single, _ in candidates]
     kept = np.zeros((lesson.ledger.images, len(filters)), bool)
     kept[lesson.used] = np.array([single.scores(lesson.measures) >= 0.5 for single in filters]).T
-    rates, shares = np.nan_to_num(balanced_rate(lesson.ledger.outcomes(kept).sum(1))), kept[lesson.used].mean(0)
+    rates = np.nan_to_num(balanced_rate(lesson.ledger.outcomes(kept).sum(1)))
+    shares = kept[lesson.used].mean(0)
     # On the dispersion map: the best rate, among those that keep about as much as the ground truth does.
     shortfall = np.maximum(lesson.keep - shares, 0)
     return filters[int(np.argmax(rates - 10 * (shortfall > shortfall.min() + 0.1)))]

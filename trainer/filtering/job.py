@@ -42,7 +42,8 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
     paths, measures, failures = measure_images(sorted(probes), model, job.scale, with_nfiq2, job.cache, watcher)
     study = join(log, job.matcher, probes, paths, measures, job.threshold)
     held_out = cross_fit(study, job.method, watcher)
-    lesson, info = Lesson.of(study.ledger, measures, np.ones(len(paths), bool), job.method), keep_by_hash(model)
+    lesson = Lesson.of(study.ledger, measures, np.ones(len(paths), bool), job.method)
+    info = keep_by_hash(model)
     fitted = replace(
         fit_filter(lesson, job.method, study.groups),
         name=job.name or job.output.stem,

@@ -107,14 +107,13 @@ def join(
     threshold: float | None,
 ) -> Study:
     """Numbers the measured images first, and drops comparisons with a probe that has no image."""
-    pairs, measured = log.of_matcher(matcher).from_both_sides(), np.array([probes[path] for path in paths], int)
+    pairs = log.of_matcher(matcher).from_both_sides()
+    measured = np.array([probes[path] for path in paths], int)
     references = np.setdiff1d(pairs.reference, pairs.probe)
     if len(np.intersect1d(pairs.reference, pairs.probe)) and (pairs.probe == pairs.reference).any():
         # One name for a probe and its mate: the references are another set, and are not filtered.
-        pairs, references = (
-            replace(pairs, reference=pairs.reference + len(log.names)),
-            np.arange(len(log.names)) + len(log.names),
-        )
+        pairs = replace(pairs, reference=pairs.reference + len(log.names))
+        references = np.arange(len(log.names)) + len(log.names)
     numbers = np.full(2 * len(log.names), -1, np.int32)
     numbers[np.concatenate([measured, references])] = np.arange(len(measured) + len(references))
     pairs = replace(pairs, probe=numbers[pairs.probe], reference=numbers[pairs.reference])
@@ -139,14 +138,14 @@ def cross_fit(study: Study, method: Method, watcher: Watcher) -> HeldOut | None:
     folds, images = folds_of(study.groups, FOLDS), len(study.paths)
     if images - np.bincount(folds).max() < FEWEST_IMAGES:
         return None
-    score, rank, by_attribute = np.zeros(images), np.zeros(images), np.zeros((images, len(texture.NAMES)), bool)
+    score = np.zeros(images)
+    rank = np.zeros(images)
+    by_attribute = np.zeros((images, len(texture.NAMES)), bool)
     for fold in counted(range(folds.max() + 1), folds.max() + 1, "Cross-validating", watcher.progress):
         unseen = folds == fold
         lesson = Lesson.of(study.ledger, study.measures, ~unseen, method)
-        fitted, measures = (
-            fit_filter(lesson, method, study.groups),
-            {name: values[unseen] for name, values in study.measures.items()},
-        )
+        fitted = fit_filter(lesson, method, study.groups)
+        measures = {name: values[unseen] for name, values in study.measures.items()}
         score[unseen] = fitted.scores(measures) * (measures["ridge area"] > 0)
         seen = np.sort(fitted.scores(lesson.measures))
         rank[unseen] = np.interp(score[unseen], [0, *seen, 1], np.linspace(0, 1, len(seen) + 2))

@@ -39,11 +39,8 @@ class Run:
 def _loss(outputs: Tensor, targets: np.ndarray) -> Tensor:
     """One output is the paper's baseline, which regresses the mean opinion score."""
     if outputs.shape[1] == 1:
-        return (
-            (outputs[:, 0].float() - torch.from_numpy(targets @ SCORES / BINS).float().to(outputs.device))
-            .square()
-            .mean()
-        )
+        means = torch.from_numpy(targets @ SCORES / BINS).float().to(outputs.device)
+        return (outputs[:, 0].float() - means).square().mean()
     return kl_loss(outputs.float(), torch.from_numpy(targets).float().to(outputs.device))
 
 

@@ -122,9 +122,8 @@ def _cross_validate(run: Run, fresh: Callable[[], Network], labelled: Labelled, 
 def _description(
     job: Job, network: Network, start: ModelInfo | None, method: str, labelled: Labelled, used: int
 ) -> ModelInfo:
-    kinds = ["examiners' scores"] * bool(job.sources.labels or job.sources.cases) + ["match results"] * bool(
-        job.sources.logs
-    )
+    given = {"examiners' scores": job.sources.labels or job.sources.cases, "match results": job.sources.logs}
+    kinds = [kind for kind, paths in given.items() if paths]
     return ModelInfo(
         name=job.name or job.output.stem,
         version=now()[:10],

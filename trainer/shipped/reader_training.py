@@ -21,8 +21,15 @@ from workstation.quality.ridge_reader import Reading, RidgeReader
 BATCH = 16
 _CHECKPOINT_STEPS = 2000
 _WEIGHTS = {
-    **{"ridge": 1.5, "clarity": 10, "flow": 0.7, "zoom": 4, "polarity": 0.15},
-    **{"minutia": 10, "direction": 0.5, "type": 0.3, "lines": 1.5},
+    "ridge": 1.5,
+    "clarity": 10,
+    "flow": 0.7,
+    "zoom": 4,
+    "polarity": 0.15,
+    "minutia": 10,
+    "direction": 0.5,
+    "type": 0.3,
+    "lines": 1.5,
 }
 Batch = dict[str, Tensor]
 

@@ -25,7 +25,8 @@ def _spectral_noise(rng: Random, shape: Shape, slope: float, elongation: float =
     """Noise whose amplitude falls as frequency to the power `slope`."""
     v, u = fft.fftfreq(shape[0])[:, None], fft.rfftfreq(shape[1])
     angle = rng.uniform(0, np.pi)
-    along, across = u * np.cos(angle) + v * np.sin(angle), v * np.cos(angle) - u * np.sin(angle)
+    along = u * np.cos(angle) + v * np.sin(angle)
+    across = v * np.cos(angle) - u * np.sin(angle)
     amplitude = (np.hypot(along * elongation, across) + 0.004) ** -slope
     field = fft.irfft2(fft.rfft2(rng.standard_normal(shape)) * amplitude, shape)
     return ((field - field.mean()) / field.std()).astype(np.float32)

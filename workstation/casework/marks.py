@@ -113,9 +113,8 @@ class Mark:
             if value != getattr(Adjustments, name)
         }
         scale = self.set_scale
-        return hashlib.sha256(encode([self.outline, seen, scale and [scale.ppi, scale.source]]).encode()).hexdigest()[
-            :16
-        ]
+        described = encode([self.outline, seen, scale and [scale.ppi, scale.source]])
+        return hashlib.sha256(described.encode()).hexdigest()[:16]
 
     def results(self, kind: str) -> list[dict[str, Any]]:
         """Every stored "assessment" or "verdict", oldest first."""

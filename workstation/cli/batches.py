@@ -115,7 +115,6 @@ def _assessment_line(record: Record) -> str:
 
 
 def assess(options: Namespace) -> int:
-
     files = list(find_images(options.paths))
     check_outputs((options.json, options.csv), files)
     model = load_model(options.model, options.device)

@@ -63,18 +63,21 @@ def _record(case: Case, mark: Mark) -> dict[str, Any]:
         for record in records
         for given in record.scores
     ]
-    stored = mark.assessment if case.may_see(mark) else None
-    return {
-        **{"id": mark.id, "file": mark.source.file_name, "index": mark.source.index, "sha256": mark.source.sha256},
-        **{"added_from": mark.source.file, "label": mark.label, "exhibit": mark.exhibit, "outline": mark.outline},
+    shown: dict[str, Any] = {
+        "id": mark.id,
+        "file": mark.source.file_name,
+        "index": mark.source.index,
+        "sha256": mark.source.sha256,
+        "added_from": mark.source.file,
+        "label": mark.label,
+        "exhibit": mark.exhibit,
+        "outline": mark.outline,
         "scores": sorted(scores, key=lambda given: given["time"]),
         "records": [{name: getattr(record, name) for name in ("examiner", *TEXT_FIELDS)} for record in records],
-        **(
-            {"assessment": {name: stored[name] for name in ("quality", "model", "model_sha256", "time")}}
-            if stored
-            else {}
-        ),
     }
+    if mark.assessment and case.may_see(mark):
+        shown["assessment"] = {name: mark.assessment[name] for name in ("quality", "model", "model_sha256", "time")}
+    return shown
 
 
 def show(options: Namespace) -> None:

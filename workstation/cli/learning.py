@@ -48,9 +48,18 @@ def train(options: Namespace) -> int:
     from trainer.lab import training
 
     job = training.Job(
-        sources, options.output, options.start, options.arch, options.full, options.imagenet,
-        options.epochs, options.cross_validate, options.seed, options.name, options.device,
-    )  # fmt: skip
+        sources,
+        options.output,
+        options.start,
+        options.arch,
+        options.full,
+        options.imagenet,
+        options.epochs,
+        options.cross_validate,
+        options.seed,
+        options.name,
+        options.device,
+    )
     with watcher_for(options) as watcher:
         if options.preview:
             training.preview(sources, watcher)

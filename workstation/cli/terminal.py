@@ -69,11 +69,9 @@ def json_array(destination: str | None) -> Iterator[Callable[[Any], None]]:
         yield lambda _record: None
         return
     with ExitStack() as stack:
-        file = (
-            sys.stdout
-            if destination == "-"
-            else stack.enter_context(stack.enter_context(replacing(Path(destination))).open("w"))
-        )
+        file = sys.stdout
+        if destination != "-":
+            file = stack.enter_context(stack.enter_context(replacing(Path(destination))).open("w"))
         separator = ""
 
         def add(record: Any) -> None:
@@ -102,10 +100,10 @@ class Terminal(Watcher):
         if self._bar is None or title != self._title or done < self._bar.n:
             self.__exit__()
             interval = 0.1 if sys.stderr.isatty() else 5
-            self._bar, self._title = (
-                tqdm(desc=title, total=total, leave=not sys.stderr.isatty(), disable=total < 2, mininterval=interval),
-                title,
+            self._bar = tqdm(
+                desc=title, total=total, leave=not sys.stderr.isatty(), disable=total < 2, mininterval=interval
             )
+            self._title = title
 
         self._bar.update(done - self._bar.n)
 

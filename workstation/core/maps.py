@@ -27,7 +27,8 @@ class Box(NamedTuple):
 
     def scaled(self, zoom_x: float, zoom_y: float) -> "Box":
         left, top = int(self.x * zoom_x), int(self.y * zoom_y)
-        right, bottom = round((self.x + self.width) * zoom_x), round((self.y + self.height) * zoom_y)
+        right = round((self.x + self.width) * zoom_x)
+        bottom = round((self.y + self.height) * zoom_y)
         return Box(left, top, max(right - left, 1), max(bottom - top, 1))
 
 

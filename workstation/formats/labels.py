@@ -88,7 +88,8 @@ def read_labels(path: Path, out_of: int | None = None) -> LabelTable:
             cell = defaultdict(str, {role: row[column] for role, column in roles.items()})
             for column in columns:
                 name = " ".join((cell["examiner"] or header[column]).split())
-                score, sigma = to_number(row[column]), to_number(cell["sigma"]) if cell["sigma"] else None
+                score = to_number(row[column])
+                sigma = to_number(cell["sigma"]) if cell["sigma"] else None
                 if not row[column] and "score" not in roles:
                     continue
                 if not cell["image"]:

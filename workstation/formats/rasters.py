@@ -60,7 +60,8 @@ def _decode_common(data: bytes) -> Raster:
             pixels, exif = imagecodecs.jpeg2k_decode(data), Image.Exif()
         else:
             plain = image.mode in ("L", "RGB", "I", "I;16", "F")
-            pixels, exif = np.asarray(image if plain else image.convert("RGBA")), image.getexif()
+            pixels = np.asarray(image if plain else image.convert("RGBA"))
+            exif = image.getexif()
         return _upright(tones.plain(pixels), image.info.get("dpi"), exif.get(ExifTags.Base.Orientation))
 
 

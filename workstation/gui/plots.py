@@ -64,7 +64,8 @@ class ChartPlot(Plot):
         self.setLabels(bottom=html.escape(chart.x_label), left=html.escape(chart.y_label))
         self._legend.setMaximumHeight(12 + 18 * -(-len(chart.series) // 3))
         for number, series in enumerate(chart.series):
-            colour, name = levels.SERIES_COLOURS[number % len(levels.SERIES_COLOURS)], html.escape(series.name)
+            colour = levels.SERIES_COLOURS[number % len(levels.SERIES_COLOURS)]
+            name = html.escape(series.name)
             if series.band:
                 edges = (pg.PlotCurveItem(list(series.x), list(edge)) for edge in series.band)
                 self.addItem(pg.FillBetweenItem(*edges, brush=(*colour, 45)))
@@ -104,7 +105,8 @@ class DistributionPlot(Plot):
         summary, heights = region.summary, region.distribution / region.distribution.max()
         for level in levels.LEVELS:
             first, last = levels.level_bounds(level)
-            edges, colour = np.append(SCORES[first - 1 : last], last + 1) - 0.5, palette.colour(level)
+            edges = np.append(SCORES[first - 1 : last], last + 1) - 0.5
+            colour = palette.colour(level)
             self.addItem(
                 pg.PlotCurveItem(
                     edges, heights[first - 1 : last], stepMode="center", fillLevel=0, brush=colour, pen=colour

@@ -104,11 +104,9 @@ class Window(QMainWindow):
         return dock
 
     def _add_status_bar(self) -> None:
-        self.pointed, self.who, self.device = (
-            label(wrap=False),
-            label(wrap=False),
-            label("Loading the model…", wrap=False),
-        )
+        self.pointed = label(wrap=False)
+        self.who = label(wrap=False)
+        self.device = label("Loading the model…", wrap=False)
         self.assessing = ProgressLine(self.workspace.assessor.cancel)
         self.statusBar().addWidget(self.pointed, 1)
         for widget in (self.files.opening, self.assessing, self.who, self.device):

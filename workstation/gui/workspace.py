@@ -153,9 +153,8 @@ class Workspace(QObject):
             if known:
                 return known, results.assessment(mark)
             pixels = results.originals.image(mark).pixels
-            return Picture(mark.image_id, pyramid(pixels), np.array([pixels.min(), pixels.max()])), results.assessment(
-                mark
-            )
+            picture = Picture(mark.image_id, pyramid(pixels), np.array([pixels.min(), pixels.max()]))
+            return picture, results.assessment(mark)
 
         def arrive(picture: Picture | None, assessment: Assessment | None, failure: str = "") -> None:
             self.picture, self.assessment, self.load_failure = picture, assessment, failure

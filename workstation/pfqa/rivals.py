@@ -19,7 +19,8 @@ def _mean(values: np.ndarray) -> float:
 
 def _local_clarity(grey: np.ndarray, across: np.ndarray, used: np.ndarray) -> float:
     """LCS: each block's profile across the ridges gives a threshold; clarity is the share of pixels that obey it."""
-    step, along = np.arange(BLOCK) - BLOCK / 2 + 0.5, np.arange(BLOCK // 2)[:, None] - BLOCK / 4 + 0.5
+    step = np.arange(BLOCK) - BLOCK / 2 + 0.5
+    along = np.arange(BLOCK // 2)[:, None] - BLOCK / 4 + 0.5
     clarity = []
     for row, column in np.argwhere(used):
         place = complex(column + 0.5, row + 0.5) * BLOCK + (step + 1j * along) * np.exp(1j * across[row, column])

@@ -60,7 +60,10 @@ def co_occurrences(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ones = np.ascontiguousarray(lines, np.uint8)
     total, shares, pairs = cv2.integral(ones), [], []
     for down, right in OFFSETS:
-        top, left, height, width = max(-down, 0), max(-right, 0), BLOCK - abs(down), BLOCK - abs(right)
+        top = max(-down, 0)
+        left = max(-right, 0)
+        height = BLOCK - abs(down)
+        width = BLOCK - abs(right)
         both = cv2.integral(ones & np.roll(ones, (-down, -right), (0, 1)))
         first, second = (_block_sums(total, top + down * k, left + right * k, height, width) for k in (0, 1))
         shares.append((first + second) / (2 * height * width))

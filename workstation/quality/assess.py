@@ -35,6 +35,7 @@ def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
         Region(canvas.paint(scored), scored.distribution) for scored in score_regions(model, grey, field, trial.regions)
     ]
     maps = canvas.finish()
-    minutiae, singularities = find_minutiae(field, trial.regions, maps), find_singularities(field, trial.regions)
+    minutiae = find_minutiae(field, trial.regions, maps)
+    singularities = find_singularities(field, trial.regions)
     regions.sort(key=lambda region: -region.quality)
     return Assessment(image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities))

@@ -32,7 +32,8 @@ class MapCanvas:
 
     def __init__(self, field: RidgeField, regions: np.ndarray) -> None:
         self._field, self._regions = field, regions
-        self._levels, self._heat = np.zeros(field.shape, np.uint8), np.zeros(field.shape, np.uint8)
+        self._levels = np.zeros(field.shape, np.uint8)
+        self._heat = np.zeros(field.shape, np.uint8)
 
     def paint(self, region: ScoredRegion) -> Box:
         """Returns the region's bounds in the original image."""
@@ -49,7 +50,8 @@ class MapCanvas:
         left, top, width, height = cv2.boundingRect(inside.view(np.uint8))
         extent, (zoom_x, zoom_y) = self._field.extent, self._field.zoom
         box = Box(window.x + left, window.y + top, width, height).scaled(CELL * zoom_x, CELL * zoom_y)
-        width, height = min(box.width, extent.width - box.x), min(box.height, extent.height - box.y)
+        width = min(box.width, extent.width - box.x)
+        height = min(box.height, extent.height - box.y)
         return Box(extent.x + box.x, extent.y + box.y, width, height)
 
     def finish(self) -> Maps:

@@ -64,7 +64,10 @@ def without_margins(grey: np.ndarray) -> Box:
         rows, columns = (np.flatnonzero(part.max(axis) != part.min(axis)) for axis in (1, 0))
         if not len(rows) or not len(columns):
             break
-        left, top, right, bottom = int(columns[0]), int(rows[0]), int(columns[-1]), int(rows[-1])
+        left = int(columns[0])
+        top = int(rows[0])
+        right = int(columns[-1])
+        bottom = int(rows[-1])
         box = Box(box.x + left, box.y + top, right + 1 - left, bottom + 1 - top)
     return box
 
@@ -101,7 +104,8 @@ def read_ridges(reader: TileReader, grey: np.ndarray, ppi: float) -> RidgeField:
     tones = (lightest, darkest) if inverted else (darkest, lightest)
     padded = [side + -side % SIDE_MULTIPLE for side in grey.shape]
     maps: dict[str, np.ndarray] = {}
-    features, feature_cells = [np.zeros((0, CELL_FEATURES), np.float32)], [np.zeros((0, 2), int)]
+    features = [np.zeros((0, CELL_FEATURES), np.float32)]
+    feature_cells = [np.zeros((0, 2), int)]
     for (rows, own_rows), (columns, own_columns) in product(*map(_tiles, grey.shape)):
         own, origin = (own_rows, own_columns), (rows.start, columns.start)
         image = network_input(grey[rows, columns], tones)

@@ -83,4 +83,5 @@ class RidgeReader(nn.Module):
         """Merge each batch normalisation into its convolution: the same outputs sooner, but no more training."""
         for layer in self.eval().modules():
             if isinstance(layer, _Convolution) and isinstance(layer.norm, nn.BatchNorm2d):
-                layer.conv, layer.norm = fuse_conv_bn_eval(layer.conv, layer.norm), nn.Identity()
+                layer.conv = fuse_conv_bn_eval(layer.conv, layer.norm)
+                layer.norm = nn.Identity()

@@ -58,7 +58,8 @@ def difference_from_captum(model: Model, grey: np.ndarray) -> float:
 def selftest(device: str | None) -> tuple[bool, Findings]:
     model = load_model(shipped_model(), device)
     expected: dict[str, Any] = json.loads(_EXPECTED.read_bytes())
-    found, blank = _results(model), assess_image(model, MarkImage(np.full((256, 256), 200, np.uint8))).status
+    found = _results(model)
+    blank = assess_image(model, MarkImage(np.full((256, 256), 200, np.uint8))).status
     checks = [
         (
             "Model SHA-256",

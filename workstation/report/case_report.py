@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image as PillowImage
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, Image, KeepTogether,   Spacer
+from reportlab.platypus import Flowable, Image, KeepTogether, Spacer
 
 from workstation import __version__
 from workstation.casework import trail

@@ -16,7 +16,9 @@ _DASHES = (None, (5, 2), (1.5, 1.5), (6, 2, 1, 2))  # so that lines differ in a 
 
 
 def _plot(chart: Chart) -> Drawing:
-    drawing, plot, legend = Drawing(ts.WIDTH, 215, initialFontName=ts.REGULAR), LinePlot(), Legend()
+    drawing = Drawing(ts.WIDTH, 215, initialFontName=ts.REGULAR)
+    plot = LinePlot()
+    legend = Legend()
     plot.x, plot.y, plot.width, plot.height = 48, 32, 300, 175
     plot.data = [list(zip(*series.outline(), strict=True)) for series in chart.series]
     legend.colorNamePairs = []
@@ -25,10 +27,8 @@ def _plot(chart: Chart) -> Drawing:
         line = plot.lines[number]
         line.strokeColor, line.strokeDashArray = shade, _DASHES[number % len(_DASHES)]
         if series.style == "dots":
-            line.strokeColor, line.symbol = (
-                None,
-                makeMarker("FilledCircle", size=2.5, fillColor=shade, strokeColor=None),
-            )
+            line.strokeColor = None
+            line.symbol = makeMarker("FilledCircle", size=2.5, fillColor=shade, strokeColor=None)
         legend.colorNamePairs.append((shade, ts.printable(series.name)))
     for axis in (plot.xValueAxis, plot.yValueAxis):
         axis.labels.fontName, axis.labels.fontSize, axis.labelTextFormat = ts.REGULAR, 7, "%g"

@@ -54,7 +54,8 @@ def overlay(image: MarkImage, assessment: Assessment, palette: levels.Palette = 
 
 def encoded(picture: np.ndarray | Image.Image, scale: Scale | None, as_tiff: bool = False) -> bytes:
     """PNG or TIFF. Only a measured resolution is written into the file."""
-    image, file = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture, io.BytesIO()
+    image = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture
+    file = io.BytesIO()
     options: dict[str, Any] = {"compression": "tiff_lzw"} if as_tiff else {"compress_level": 1}
     if scale and scale.is_measured:
         options["dpi"] = scale.ppi, scale.ppi

@@ -54,7 +54,10 @@ HEADING = _style(BOLD, 11.5, spaceBefore=8, spaceAfter=4)
 BAND = _style(BOLD, 9)
 SCORE = _style(BOLD, 20)
 BODY = _style(REGULAR, 8.8, spaceAfter=3)
-CELL, STRONG, SMALL, CODE = _style(REGULAR, 7.8), _style(BOLD, 7.8), _style(REGULAR, 7, FAINT), _style(MONO, 7.4)
+CELL = _style(REGULAR, 7.8)
+STRONG = _style(BOLD, 7.8)
+SMALL = _style(REGULAR, 7, FAINT)
+CODE = _style(MONO, 7.4)
 
 
 def colour(rgb: Colour) -> Any:

@@ -33,7 +33,9 @@ def read_minutiae(record: Record, height: int, ppi: float | None) -> tuple[list[
                 x, y, half_angle = map(_whole, items[1:4])
                 minutia = Minutia(x, y, half_angle * 2 % 360, _NUMBER_TYPES.get(items[4], "other"))
             else:
-                x, y, angle = _whole(items[1][:4]), _whole(items[1][4:8]), _whole(items[1][8:])
+                x = _whole(items[1][:4])
+                y = _whole(items[1][4:8])
+                angle = _whole(items[1][8:])
                 row, angle = (height - y * zoom, angle + 180) if number == 12 else (y * zoom, angle)
                 minutia = Minutia(x * zoom, row, angle % 360, _LETTER_TYPES.get(items[3], "other"))
             minutiae.append(minutia)

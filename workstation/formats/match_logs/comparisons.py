@@ -90,7 +90,8 @@ def _matrix_columns(
     rows: Rows, layout: Layout, names: Numbering, matchers: Numbering, unused: Counter[str]
 ) -> Iterator[Columns]:
     header = rows.head[layout.header_row]
-    references, is_sample = names.of(header[1:]), np.array([not is_summary(name) for name in header[1:]])
+    references = names.of(header[1:])
+    is_sample = np.array([not is_summary(name) for name in header[1:]])
     for row in rows.after(layout.header_row):
         if "".join(row[len(header) :]).strip():
             unused["not a row of the table"] += 1

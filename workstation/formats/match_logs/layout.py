@@ -107,10 +107,8 @@ def find_layout(rows: Rows, assigned: Mapping[str, str]) -> Layout:
     if width < 3:
         raise UnreadableFileError(_NO_NAMES)
     start = next(number for number, row in enumerate(rows.head) if _filled(row) >= width)
-    first, body = (
-        rows.head[start],
-        [row for row in rows.head[start + 1 :] if _filled(row) == width] or [rows.head[start]],
-    )
+    first = rows.head[start]
+    body = [row for row in rows.head[start + 1 :] if _filled(row) == width] or [rows.head[start]]
     numeric = [sum(_is_number(row[column]) for row in body) > len(body) / 2 for column in range(width)]
     shares_names = len({row[0] for row in body} & set(first[1:])) > len(body) / 2
     is_header = any(is_numeric and not _is_number(cell) for is_numeric, cell in zip(numeric, first, strict=False))

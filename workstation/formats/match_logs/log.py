@@ -42,6 +42,13 @@ class Comparisons:
     def where(self, rows: np.ndarray) -> "Comparisons":
         return replace(self, **{name: getattr(self, name)[rows] for name in ("probe", "reference", "score", "mated")})
 
+    def describe(self) -> str:
+        kind = "distances" if self.were_distances else "similarities"
+        words = f"{self.mated.sum():,} mated and {(~self.mated).sum():,} other comparisons, read as {kind}."
+        if misses := (self.score == MISS).sum():
+            words += f" {misses:,} mates are missing from their lists and count as misses."
+        return words
+
     def from_both_sides(self) -> "Comparisons":
         """Where probes and references are one set, a pair that is listed once says something about both."""
         if np.isin(np.unique(self.reference), self.probe).mean() <= 0.5:
@@ -110,10 +117,8 @@ def _usable(
     listed: Comparisons, expected: np.ndarray, distances: bool | None, by_name: bool, unused: Counter[str]
 ) -> Comparisons:
     searched = np.isin(expected[:, 0], listed.probe[~np.isnan(listed.score)])
-    missed = expected[
-        searched
-        & ~np.isin(_pairs(*expected.T), _pairs(listed.probe[listed.mated > 0], listed.reference[listed.mated > 0]))
-    ]
+    found = listed.where(listed.mated > 0)
+    missed = expected[searched & ~np.isin(_pairs(*expected.T), _pairs(found.probe, found.reference))]
     itself = listed.probe == listed.reference
     reasons = {
         "the comparison failed": np.isnan(listed.score),
@@ -160,13 +165,7 @@ def read_match_log(path: Path, options: LogOptions | None = None) -> MatchLog:
         usable = _usable(listed, expected, options.distances, layout.says_distance, raw.unused)
         if usable.mated.any():
             matchers[name] = usable
-        misses = int((usable.score == MISS).sum())
-        notes.append(
-            f"{name}: {int(usable.mated.sum()):,} mated and {int((~usable.mated).sum()):,} other comparisons, read as"
-            f" {'distances' if usable.were_distances else 'similarities'}."
-            + f" {misses:,} mates are missing from their lists and count as misses."
-            * bool(misses)
-        )
+        notes.append(f"{name}: {usable.describe()}")
     if not matchers:
         raise UnreadableFileError(
             f"{path}: No mated comparison was found. {note} Give a truth file or another naming rule."

@@ -41,10 +41,8 @@ def ask_case_details(
         name: QLineEdit(case.detail(name) if case else "", objectName=name) for name in ("number", "exhibits", "lab")
     }
     lines["lab"].setText(case.detail("lab") if case else load_settings().lab)
-    notes, examiner = (
-        QPlainTextEdit(case.detail("notes") if case else ""),
-        QLineEdit(workspace.case.examiner, maxLength=100, objectName="examiner"),
-    )
+    notes = QPlainTextEdit(case.detail("notes") if case else "")
+    examiner = QLineEdit(workspace.case.examiner, maxLength=100, objectName="examiner")
     notes.setTabChangesFocus(True)
     blind = QCheckBox("Blind: hide the model's result until I have scored", checked=case.is_blind if case else True)
 

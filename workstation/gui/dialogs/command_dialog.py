@@ -28,7 +28,9 @@ class CommandDialog(QDialog):
         super().__init__(parent, windowTitle=title)
         self.workspace, self._scratch = workspace, tempfile.TemporaryDirectory(prefix="fingermark-")
         self.scratch = Path(self._scratch.name)
-        self.findings, self.state, self._progress = FindingsView(), widgets.label(), ProgressLine(self.cancel)
+        self.findings = FindingsView()
+        self.state = widgets.label()
+        self._progress = ProgressLine(self.cancel)
         self.starters: list[QWidget] = []
         self.finishers: list[QWidget] = []
         self._process = QProcess(self)
@@ -124,18 +126,12 @@ class CommandDialog(QDialog):
         self._read()
         self._killer.stop()
         self._progress.hide()
-        said = (
-            bytes(self._process.readAllStandardError().data())
-            .decode(errors="replace")
-            .strip()
-            .replace("fingermark: ", "")
-        )
+        errors = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
+        said = errors.strip().replace("fingermark: ", "")[-1500:]
         succeeded = self._is_done and not self._was_cancelled
-        self.state.setText(
-            "Cancelled."
-            if self._was_cancelled
-            else said[-1500:] or ("" if succeeded else f"The job stopped unexpectedly (status {status}).")
-        )
+        if not succeeded and not said:
+            said = f"The job stopped unexpectedly (status {status})."
+        self.state.setText("Cancelled." if self._was_cancelled else said)
         self._enable(idle=True, succeeded=succeeded)
         if succeeded:
             self.workspace.attempt(self._then)

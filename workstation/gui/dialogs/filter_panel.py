@@ -20,16 +20,12 @@ _FILTER = "filter.json"
 class FilterPanel(CommandDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Matcher filter (PFQA)")
-        self.images, self.log, self._log_fields = (
-            widgets.PathField(),
-            widgets.PathField("None: use the bundled matcher", TABLE_FILES),
-            LogFields(),
-        )
+        self.images = widgets.PathField()
+        self.log = widgets.PathField("None: use the bundled matcher", TABLE_FILES)
+        self._log_fields = LogFields()
         self.log.edit.editingFinished.connect(lambda: self.log.path and offer_column_assignment(self, self.log.path))
-        self.matcher, self.name = (
-            QLineEdit(placeholderText="Only if the log has several"),
-            QLineEdit("our-matcher", maxLength=60),
-        )
+        self.matcher = QLineEdit(placeholderText="Only if the log has several")
+        self.name = QLineEdit("our-matcher", maxLength=60)
         self.nfiq2 = QCheckBox("Compare with NFIQ 2 even on a large log")
         self.threshold = QLineEdit(placeholderText="At equal error")
         self.method = widgets.choice({"fused": "Fused: network and texture", "paper": "The paper's: one attribute"})
@@ -37,36 +33,30 @@ class FilterPanel(CommandDialog):
         self.cut = widgets.choice({"": "This share", "erc": "Equal Rate Compromise", "best": "The best rate"})
         self.keep = QDoubleSpinBox(minimum=20, maximum=100, value=80, decimals=0, suffix="%")
         self.cut.currentIndexChanged.connect(lambda: self.keep.setEnabled(not self.cut.currentData()))
-        self.dispersion, self.browser, self.tabs = DispersionView(), VerdictBrowser(workspace), QTabWidget()
+        self.dispersion = DispersionView()
+        self.browser = VerdictBrowser(workspace)
+        self.tabs = QTabWidget()
         for title, page in (("Findings", self.findings), ("Dispersion map", self.dispersion), ("Images", self.browser)):
             self.tabs.addTab(page, title)
-        self.fit_button, self.use_button = (
-            widgets.button("Fit", self._start),
-            widgets.button("Use this filter", self._use),
-        )
+        self.fit_button = widgets.button("Fit", self._start)
+        self.use_button = widgets.button("Use this filter", self._use)
         self.threshold_line: pg.InfiniteLine | None = None
         self._matched: tuple[str, str] | None = None
         fields: dict[str, Any] = {
-            **{
-                "Images": self.images,
-                "Match log": self.log,
-                **self._log_fields.rows,
-                "Matcher": self.matcher,
-                "Threshold": self.threshold,
-            },
-            **{
-                "Method": self.method,
-                "Ground truth": self.truth,
-                "Keep": widgets.row(self.cut, self.keep),
-                "Name": self.name,
-                "": self.nfiq2,
-            },
+            "Images": self.images,
+            "Match log": self.log,
+            **self._log_fields.rows,
+            "Matcher": self.matcher,
+            "Threshold": self.threshold,
+            "Method": self.method,
+            "Ground truth": self.truth,
+            "Keep": widgets.row(self.cut, self.keep),
+            "Name": self.name,
+            "": self.nfiq2,
         }
         note = widgets.label(
-            (
-                "A filter predicts whether your matcher will decide rightly on an image. It advises;"
-                " it never hides or deletes one."
-            ),
+            "A filter predicts whether your matcher will decide rightly on an image. It advises;"
+            " it never hides or deletes one.",
             faint=True,
         )
         self.lay_out(

@@ -25,12 +25,10 @@ _PICTURE_SIDE = 360
 class DispersionView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._map, self.models, self._note, self._chosen = (
-            ChartPlot(),
-            ChartPlot(),
-            widgets.label(faint=True),
-            widgets.label(),
-        )
+        self._map = ChartPlot()
+        self.models = ChartPlot()
+        self._note = widgets.label(faint=True)
+        self._chosen = widgets.label()
         self._attributes: list[dict[str, Any]] = []
         self.dots = pg.ScatterPlotItem(
             size=8, pen=None, brush=(*SERIES_COLOURS[0], 170), hoverable=True, hoverSize=12, tip=None
@@ -71,11 +69,9 @@ class VerdictBrowser(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._images, self._listed = workspace, list[Any](), list[Any]()
-        self.which, self.table, self.picture = (
-            widgets.choice({False: "Rejected", True: "Accepted"}),
-            TextTable(),
-            widgets.label(),
-        )
+        self.which = widgets.choice({False: "Rejected", True: "Accepted"})
+        self.table = TextTable()
+        self.picture = widgets.label()
         self.picture.setFixedWidth(_PICTURE_SIDE)
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.which.currentIndexChanged.connect(self._list)

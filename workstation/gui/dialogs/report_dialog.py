@@ -32,11 +32,13 @@ class ReportDialog(QDialog):
                 1: f"All {len(self._scopes[1]):,} marks",
             }
         )
-        self.page_size, self.reviewer = widgets.choice({"a4": "A4", "letter": "Letter"}), QLineEdit(maxLength=100)
+        self.page_size = widgets.choice({"a4": "A4", "letter": "Letter"})
+        self.reviewer = QLineEdit(maxLength=100)
         widgets.choose(self.page_size, preferences().value("page_size", "a4"))
         self.logo = widgets.PathField("None", "Pictures (*.png *.jpg *.jpeg)", load_settings().logo)
         self.with_trail = QCheckBox("Append the audit trail")
-        self.page, self._picture = QSpinBox(minimum=1, prefix="Page "), QLabel(alignment=Qt.AlignmentFlag.AlignHCenter)
+        self.page = QSpinBox(minimum=1, prefix="Page ")
+        self._picture = QLabel(alignment=Qt.AlignmentFlag.AlignHCenter)
         self.state, self._progress = widgets.label(), ProgressLine(self._cancel)
         self.save_button = widgets.button("Save as PDF…", self._save)
         fields = widgets.form(

@@ -32,11 +32,9 @@ _METHODS = {
 class _SourcesDialog(CommandDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, title: str) -> None:
         super().__init__(parent, workspace, title)
-        self.sources, self.images, self._log_fields = (
-            QListWidget(maximumHeight=76),
-            widgets.PathField("Beside each table"),
-            LogFields(),
-        )
+        self.sources = QListWidget(maximumHeight=76)
+        self.images = widgets.PathField("Beside each table")
+        self._log_fields = LogFields()
         self.with_unblind = QCheckBox("Also use scores that were not blind")
         self.out_of = widgets.choice({0: "Work it out", 10: "1 to 10", 100: "1 to 100"})
         if workspace.case.path:
@@ -93,10 +91,8 @@ class TrainingDialog(_SourcesDialog):
         self._loss_plot, self._tabs, self._candidate = ChartPlot(), QTabWidget(), ""
         self._tabs.addTab(self.findings, "Findings")
         self._tabs.addTab(self._loss_plot, "Loss")
-        self.preview_button, self.train_button = (
-            widgets.button("Check the sources", self._preview),
-            widgets.button("Train", self._train),
-        )
+        self.preview_button = widgets.button("Check the sources", self._preview)
+        self.train_button = widgets.button("Train", self._train)
         self.stop_button = widgets.button("Stop early and keep the best so far", lambda: self.request("stop"))
         self.activate_button = widgets.button("Activate the candidate", self._activate)
         choices = self.choices(
@@ -170,7 +166,8 @@ class TrainingDialog(_SourcesDialog):
 class ValidationDialog(_SourcesDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Validate a model")
-        self.model, self.start_button = widgets.choice({}), widgets.button("Validate", self._validate)
+        self.model = widgets.choice({})
+        self.start_button = widgets.button("Validate", self._validate)
         savers = [
             self.saver("Save as PDF…", "validation.pdf", "PDF (*.pdf)"),
             self.saver("Save as JSON…", "validation.json", "JSON (*.json)"),

@@ -73,9 +73,14 @@ class MarkMenu:
         actions.add(menu, "Set the re&solution…", self._ask_resolution, when=editable)
         menu.addSeparator()
         self._tools[MinutiaTool] = actions.add(
-            menu, "Mark &minutiae", lambda is_on: record_panel.mark_minutiae() if is_on else viewer.use_tool(None), "A",
-            lambda: editable() and workspace.can_record, "Minutiae", False,
-        )  # fmt: skip
+            menu,
+            "Mark &minutiae",
+            lambda is_on: record_panel.mark_minutiae() if is_on else viewer.use_tool(None),
+            "A",
+            lambda: editable() and workspace.can_record,
+            "Minutiae",
+            False,
+        )
         actions.add(
             menu,
             "Delete the selected minutia",
@@ -115,11 +120,8 @@ class MarkMenu:
     def _add(self, outline: Any) -> int | None:
         workspace, mark = self._workspace, self._mark
         label = f"region {sum(bool(other.outline) for other in workspace.case.marks_on(mark.image_id)) + 1}"
-        return (
-            workspace.undoable[-1][0].number
-            if workspace.edit(lambda: workspace.case.add_mark(mark, outline, label))
-            else None
-        )
+        is_added = workspace.edit(lambda: workspace.case.add_mark(mark, outline, label))
+        return workspace.undoable[-1][0].number if is_added else None
 
     def _outlined(self, outline: list[Point]) -> None:
         """From a whole image the tool stays in hand, since more marks usually follow."""
@@ -169,10 +171,8 @@ class MarkMenu:
 
     def _measured(self, ends: list[Point]) -> None:
         self._viewer.use_tool(None)
-        length, units = (
-            QDoubleSpinBox(minimum=0.01, maximum=2000, value=10),
-            widgets.choice({1: "mm", 10: "cm", MM_PER_INCH: "inches"}),
-        )
+        length = QDoubleSpinBox(minimum=0.01, maximum=2000, value=10)
+        units = widgets.choice({1: "mm", 10: "cm", MM_PER_INCH: "inches"})
         length.selectAll()
         calibrate = partial(
             self._set_scale,

@@ -34,10 +34,8 @@ class RecordPanel(QWidget):
         }
         for place, colour in enumerate(CONFIDENCE_COLOURS.values()):
             self.styles["colour"].setItemIcon(place, swatch(colour))
-        self.adopt_button, self._count = (
-            button("Adopt the machine's", lambda: adopt_machine_minutiae(workspace)),
-            label(bold=True),
-        )
+        self.adopt_button = button("Adopt the machine's", lambda: adopt_machine_minutiae(workspace))
+        self._count = label(bold=True)
         fields = form({name.capitalize(): field for name, field in (self.choices | self.lines).items()})
         self._form = holding(
             column(

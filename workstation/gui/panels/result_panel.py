@@ -23,12 +23,13 @@ class ResultPanel(QWidget):
         self._workspace, self._viewer = workspace, viewer
         self.headline, self.explanation = label(size=1.35, bold=True), label(faint=True)
         self.score, self.spread = label(size=3, bold=True, wrap=False), label()
-        self.plot, self.reveal_button, self.split_button = (
-            DistributionPlot(),
-            button("Reveal without scoring", reveal),
-            button("", split),
-        )
-        self.regions, self.verdict, self.opinions, self.review = label(), label(bold=True), label(), label(bold=True)
+        self.plot = DistributionPlot()
+        self.reveal_button = button("Reveal without scoring", reveal)
+        self.split_button = button("", split)
+        self.regions = label()
+        self.verdict = label(bold=True)
+        self.opinions = label()
+        self.review = label(bold=True)
         self.scale, self.model = label(), label(faint=True)
         grid = QGridLayout(verticalSpacing=2)
         grid.setColumnStretch(1, 1)
@@ -83,7 +84,8 @@ class ResultPanel(QWidget):
         mark, assessment = workspace.mark, workspace.assessment
         records = workspace.case.visible_records(mark) if mark else []
         regions = assessment.regions if assessment else ()
-        scale, verdict = mark and mark.scale(assessment), mark and workspace.results.verdict(mark)
+        scale = mark and mark.scale(assessment)
+        verdict = mark and workspace.results.verdict(mark)
         opinions = (
             f"{r.examiner}: {'; '.join(filter(None, [r.score and str(r.score), VALUES.get(r.value)])) or 'no score'}"
             for r in records

@@ -40,7 +40,8 @@ class Notices(QFrame):
 class ProgressLine(QWidget):
     def __init__(self, cancel: Callable[[], None]) -> None:
         super().__init__(visible=False)
-        self._bar, self.cancel_button = QProgressBar(minimumWidth=230, maximumHeight=18), button("Cancel", cancel)
+        self._bar = QProgressBar(minimumWidth=230, maximumHeight=18)
+        self.cancel_button = button("Cancel", cancel)
         self.cancel_button.setMaximumHeight(22)
         layout = row(self._bar, self.cancel_button)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -41,7 +41,9 @@ class _Rows(QStyledItemDelegate):
         return QSize(100, max(_THUMBNAIL, 2 * self._view.fontMetrics().height()) + 8)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        mark, place, roles = self._model.mark(index), option.rect.adjusted(4, 4, -6, -4), QPalette.ColorRole
+        mark = self._model.mark(index)
+        place = option.rect.adjusted(4, 4, -6, -4)
+        roles = QPalette.ColorRole
         is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -67,10 +69,8 @@ class _Rows(QStyledItemDelegate):
             half = QRect(words.x(), words.y() + line * words.height() // 2, words.width(), words.height() // 2)
             painter.drawText(half, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shortened)
         if quality:
-            chip, colour = (
-                QRect(place.right() - 36, place.center().y() - 12, 36, 25),
-                self._viewer.level_palette.colour(level_of(quality)),
-            )
+            chip = QRect(place.right() - 36, place.center().y() - 12, 36, 25)
+            colour = self._viewer.level_palette.colour(level_of(quality))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(*colour))
             painter.drawRoundedRect(chip, 5, 5)

@@ -74,7 +74,8 @@ class WorklistModel(QAbstractListModel):
                 )
             )
         self.layoutAboutToBeChanged.emit()
-        rows, held = {mark.id: row for row, mark in enumerate(marks)}, self.persistentIndexList()
+        rows = {mark.id: row for row, mark in enumerate(marks)}
+        held = self.persistentIndexList()
         moved = [rows.get(self.ids[index.row()], -1) for index in held]
         self.ids = list(rows)
         self.changePersistentIndexList(held, [self.index(row) for row in moved])

@@ -84,11 +84,9 @@ class MinutiaTool(Tool):
     def press(self, pointer: Pointer) -> None:
         own = own_minutiae(self._workspace)
         by_head = self._nearest(pointer, own)
-        self._selected, self._is_turning, self._start = (
-            by_head or self._nearest(pointer, own, tails=True),
-            not by_head,
-            pointer,
-        )
+        self._selected = by_head or self._nearest(pointer, own, tails=True)
+        self._is_turning = not by_head
+        self._start = pointer
         self._held = self._selected or ExaminerMinutia(**self._inside(pointer), angle=0, **self._style())
         self._highlight(self._held)
 
