@@ -9,16 +9,9 @@ from pathlib import Path
 import numpy as np
 from skimage.feature import graycomatrix, graycoprops
 
-from benchmarks.timing import Inputs, Row, Usage, beside, command, once, python, seconds
+from benchmarks.timing import Inputs, Row, Usage, beside, command, nfiq2_on_folder, once, python, seconds
 from workstation.core.threads import core_count
 from workstation.pfqa import texture
-
-_NFIQ2_FOLDER = """
-import multiprocessing, pathlib, sys
-from trainer.peers import nfiq2_of_file
-with multiprocessing.Pool(int(sys.argv[2])) as pool:
-    pool.map(nfiq2_of_file, sorted(pathlib.Path(sys.argv[1]).iterdir()), 8)
-"""
 
 
 def start(inputs: Inputs) -> Iterator[Row]:
@@ -33,7 +26,7 @@ def folder(inputs: Inputs) -> Iterator[Row]:
         return command("assess", inputs.marks(count), "--json", inputs.folder / "results.json")
 
     yield "Command: a folder of 100 marks", str(assess(100)), ""
-    own, theirs = assess(1000), python(_NFIQ2_FOLDER, inputs.marks(1000), core_count())
+    own, theirs = assess(1000), nfiq2_on_folder(inputs.marks(1000))
     work, _, ratio = beside(
         f"Command: a folder of 1,000 marks, {core_count()} cores", own.seconds, "NFIQ 2", theirs.seconds
     )

@@ -35,9 +35,13 @@ def assessment(inputs: Inputs) -> Iterator[Row]:
         torch.set_num_threads(count)
         own = seconds(lambda: [workstation.assess(image, 500, device="cpu") for image in images], 5) / len(images)
         yield beside(f"API: whole assessment, 512 × 512, {count} thread{'s' * (count > 1)}", own, "NFIQ 2", theirs)
-    large = np.block([images[:3], images[3:6], images[6:9]])
-    own = seconds(partial(workstation.assess, large, 500, device="cpu"), 3)
-    yield beside("API: whole assessment, 1536 × 1536", own, "NFIQ 2", once(partial(peers.nfiq2, large)))
+    for image in (images[0][160:352, 160:352].copy(), np.block([images[:3], images[3:6], images[6:9]])):
+        own = seconds(partial(workstation.assess, image, 500, device="cpu"), 5)
+        work = "API: whole assessment, {} × {}".format(*image.shape)
+        yield beside(work, own, "NFIQ 2", seconds(partial(peers.nfiq2, image), 3))
+    yield beside(
+        "API: 100 megapixels of 16 bits, from a file", once(partial(workstation.assess, inputs.card, device="cpu"))
+    )
 
 
 def _as_resnet(model: Model) -> tuple[Model, PaperNetwork]:

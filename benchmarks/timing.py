@@ -18,7 +18,14 @@ from PIL import Image
 
 from trainer.simulation.ridge_generator import generate_print
 from workstation.core.child_process import own_command
+from workstation.core.threads import core_count
 
+_NFIQ2_FOLDER = """
+import multiprocessing, pathlib, sys
+from trainer.peers import nfiq2_of_file
+with multiprocessing.Pool(int(sys.argv[2])) as pool:
+    pool.map(nfiq2_of_file, sorted(pathlib.Path(sys.argv[1]).iterdir()), 8)
+"""
 Row = tuple[str, str, str]  # the work, our figure, and the peer's with the ratio
 
 
@@ -79,6 +86,10 @@ def command(*arguments: object) -> Usage:
 
 def python(script: str, *arguments: object) -> Usage:
     return run(sys.executable, "-c", script, *arguments)
+
+
+def nfiq2_on_folder(folder: Path) -> Usage:
+    return python(_NFIQ2_FOLDER, folder, core_count())
 
 
 @dataclass

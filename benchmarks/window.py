@@ -9,12 +9,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.timing import Inputs, Row, beside, once, python, seconds
+from benchmarks.timing import Inputs, Row, beside, nfiq2_on_folder, once, python, seconds
 from workstation.casework.audit import Key
 from workstation.casework.case import Case
 from workstation.casework.originals import Originals, create_case
 from workstation.casework.results import Results
+from workstation.core.levels import STANDARD
 from workstation.core.settings import change_settings
+from workstation.gui.dialogs.report_dialog import ReportDialog
 from workstation.gui.window import Window
 
 _FIRST_PAINT = """
@@ -79,6 +81,15 @@ def window(inputs: Inputs) -> Iterator[Row]:
     yield beside(
         "Window: open a mark, to its result", once(painted(lambda: shown.files.open_paths([str(inputs.marks(1))])))
     )
+    workspace.open(None)
+    folder, started = str(inputs.marks(count := 100 * inputs.times)), time.perf_counter()
+    shown.files.open_paths([folder])
+    _until(lambda: workspace.jobs.is_idle and all(mark.assessment for mark in workspace.case.marks()))
+    own = time.perf_counter() - started
+    yield beside(f"Window: open and assess a folder of {count:,}", own, "NFIQ 2", nfiq2_on_folder(Path(folder)).seconds)
+    dialog = ReportDialog(shown, workspace, workspace.case.marks(), STANDARD)
+    yield beside("Window: preview a report on them", once(lambda: _until(lambda: dialog.report)))
+    dialog.reject()
     yield beside("Window: open a case of 10,000 marks", once(painted(lambda: shown.files.show_case(case))))
     _until(lambda: workspace.jobs.is_idle)
     yield beside("Window: next mark in it", seconds(painted(lambda: shown.worklist.step(1)), 15))

@@ -37,7 +37,7 @@ def degrade(source: Path, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     for path in sorted(source.glob("*.png")):
         image = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-        (finger, _, impression) = path.stem.rpartition("_")
+        finger, _, impression = path.stem.rpartition("_")
         for copy in (0, 1):
             move = cv2.getRotationMatrix2D((image.shape[1] / 2, image.shape[0] / 2), rng.uniform(-15, 15) * copy, 1)
             move[:, 2] += rng.uniform(-20, 20, 2) * copy
