@@ -11,14 +11,18 @@ from trainer import parallel
 from trainer.shipped.graders import SIGMA, Graders, local_level_shares, local_value, raw_measures
 from trainer.shipped.head_training import DescribedMark
 from trainer.shipped.pool import read_pool
+from trainer.simulation.marks import simulate_bare_surface
 from workstation.core.distribution import target_distribution
 from workstation.core.scale import STANDARD_PPI
+from workstation.quality.native import CELL_FEATURES
+from workstation.quality.ridge_field import read_ridges
 from workstation.quality.ridge_reader import CELL, RidgeReader
 from workstation.quality.scaling import read_at
 from workstation.quality.scoring import region_rows
 from workstation.quality.tile_reader import TileReader
 
 _VIEWS = 2
+_FEWEST_IMITATING_CELLS = 25
 
 
 def describe_shard(reader: RidgeReader, shard: Path) -> parallel.Arrays:
@@ -46,13 +50,32 @@ def describe_shard(reader: RidgeReader, shard: Path) -> parallel.Arrays:
     return {**joined, "counts": np.array(counts), "measures": np.array(measures), "kept": np.array(kept)}
 
 
+def describe_imitations(reader: RidgeReader, seed: Sequence[int], count: int) -> parallel.Arrays:
+    """Of `count` bare surfaces, those that the reader still takes in part for ridges."""
+    rng, read = np.random.default_rng(seed), TileReader(reader)
+    surfaces = (simulate_bare_surface(rng, (320, 320)) for _ in range(count))
+    found = (read_ridges(read, surface.image, STANDARD_PPI).features.astype(np.float16) for surface in surfaces)
+    kept = [cells for cells in found if len(cells) >= _FEWEST_IMITATING_CELLS]
+    nothing = np.zeros((0, CELL_FEATURES), np.float16)
+    return {"cells": np.concatenate([nothing, *kept]), "counts": np.array(list(map(len, kept)), int)}
+
+
 def fit_graders(described: Sequence[Path]) -> Graders:
     return Graders.fitted_to(np.concatenate([np.load(path)["measures"][::_VIEWS] for path in described]))
 
 
+def _marks(shard: parallel.Arrays, value: np.ndarray, grades: np.ndarray) -> Iterator[DescribedMark]:
+    columns = shard["cells"], value, local_level_shares(value)
+    parts = (torch.from_numpy(column).split(shard["counts"].tolist()) for column in columns)
+    return map(DescribedMark, *parts, torch.from_numpy(target_distribution(grades, SIGMA)).float())
+
+
 def described_marks(described: Sequence[Path], graders: Graders) -> Iterator[DescribedMark]:
     for shard in map(parallel.load, described):
-        targets = target_distribution(graders.grade(shard["measures"][shard["kept"]]), SIGMA).astype(np.float32)
-        columns = shard["cells"], shard["value"], local_level_shares(shard["value"])
-        parts = (torch.from_numpy(column).split(shard["counts"].tolist()) for column in columns)
-        yield from map(DescribedMark, *parts, torch.from_numpy(targets))
+        yield from _marks(shard, shard["value"], graders.grade(shard["measures"][shard["kept"]]))
+
+
+def described_imitations(described: Sequence[Path]) -> Iterator[DescribedMark]:
+    """They get the lowest score and the lowest level."""
+    for shard in map(parallel.load, described):
+        yield from _marks(shard, np.zeros(len(shard["cells"]), np.float32), np.ones((len(shard["counts"]), 1)))

@@ -12,30 +12,22 @@ from trainer.points import CONFIDENCE, X, Y, values_at
 from trainer.shipped.pool import EXTRACTORS
 from trainer.simulation.fields import ramp
 from trainer.simulation.truth import CELL
-from workstation.quality.landmarks import singular_points
 
-NAMES = ("visible minutiae", "clear area", "MINDTCT and Bozorth3", "LEADER and Bozorth3")
 SIGMA = 2.0
 # What sets the scale: about twelve sure minutiae make a mark of middling value.
 _MINUTIAE = (0, 2, 5, 12, 20, 30, 40, 60, 90)
 _MINUTIA_GRADES = (1, 5, 14, 41, 66, 82, 89, 95, 99)
-_LANDMARK_CELLS = 60
 _CHANCE_SCORES = {"mindtct": 14, "leader": 6}  # what Bozorth3 also gives to different fingers
-_LEAST_CLEAN_SCORE = 40
 _LEVEL_EDGES = (0.34, 0.47, 0.62, 0.79)
 
 
 def raw_measures(mark: Arrays) -> np.ndarray:
-    """One number for each grader, or NaN where even the clean print hardly matches its mate."""
-    clarity, points = mark["clarity"], mark["true_points"]
-    sureness = points[:, CONFIDENCE] * (0.35 + 0.65 * ramp(values_at(clarity, points, CELL), 0.3, 0.65))
-    landmarks = singular_points(np.moveaxis(mark["flow"], 0, 2), cv2.blur(clarity, (5, 5)) > 0.4)
-    clear_area = ramp(clarity, 0.25, 0.75).sum() + _LANDMARK_CELLS * min(len(landmarks), 4)
-    mated = [
-        mark[f"{name}_mated"][0] if mark[f"{name}_clean_mated"][0] >= _LEAST_CLEAN_SCORE else np.nan
-        for name in EXTRACTORS
-    ]
-    return np.array([sureness.sum(), clear_area, *mated])
+    """One number for each grader. The matchers compare the mark with the clean print that it was made from."""
+    points = mark["true_points"]
+    clarity = values_at(mark["clarity"], points, CELL)
+    visible, clear = 0.35 + 0.65 * ramp(clarity, 0.3, 0.65), ramp(clarity, 0.45, 0.8)
+    matched = [mark[f"{name}_own"] for name in EXTRACTORS]
+    return np.array([points[:, CONFIDENCE] @ visible, points[:, CONFIDENCE] @ clear, *matched])
 
 
 @dataclass(frozen=True)
@@ -49,10 +41,9 @@ class Graders:
         tables = [(np.array(_MINUTIAE), np.array(_MINUTIA_GRADES))]
         reference = np.interp(measures[:, 0], *tables[0])
         for column in measures.T[1:]:
-            known = ~np.isnan(column)
-            values, first = np.unique(column[known], return_index=True)
-            shares = (rankdata(column[known])[first] - 0.5) / known.sum()
-            tables.append((values, np.quantile(reference[known], shares)))
+            values, first = np.unique(column, return_index=True)
+            shares = (rankdata(column)[first] - 0.5) / len(column)
+            tables.append((values, np.quantile(reference, shares)))
         return cls(tables)
 
     def grade(self, measures: np.ndarray) -> np.ndarray:

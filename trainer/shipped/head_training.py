@@ -12,21 +12,21 @@ from workstation.core.levels import BINS, LEVEL_COUNT
 from workstation.core.model_info import CamTarget
 from workstation.quality.attribution import group_by_level
 from workstation.quality.head import kl_loss
-from workstation.quality.native import CELL_WEIGHT, NativeNetwork
+from workstation.quality.native import CELL_WEIGHT, EVIDENCE, NativeNetwork
 from workstation.quality.ridge_reader import FEATURES
 
 BATCH = 32
 _MAP_CELLS = 128  # of each mark, drawn anew at each step
 _MINUTIA_FEATURE = FEATURES + 2
-_WEIGHT_DECAY = 0.05
+_PEAK_RATE, _WEIGHT_DECAY = 6e-3, 0.12
 _WEIGHTS = {
     "kl": 2.0,
-    "mean": 0.012,
+    "mean": 0.15,
     "roughness": 1.0,
     "tails": 0.03,
     "levels": 1.6,
     "far_levels": 1.5,
-    "contribution": 0.7,
+    "contribution": 2.5,
 }
 _LEVEL_COSTS = (torch.arange(LEVEL_COUNT) - torch.arange(LEVEL_COUNT)[:, None]).abs().sub(1).relu().float()
 
@@ -69,12 +69,16 @@ def _map_losses(cams: Tensor, shares: Tensor, value: Tensor) -> dict[str, Tensor
 
 def _losses(network: NativeNetwork, marks: Sequence[DescribedMark], cam_target: CamTarget) -> dict[str, Tensor]:
     counts = torch.tensor([len(mark.cells) for mark in marks])
-    evidence = network.evidence(torch.cat([mark.cells for mark in marks]).float())
-    pooled = torch.segment_reduce(evidence, "sum", lengths=counts) * CELL_WEIGHT
+    all_cells = torch.cat([mark.cells for mark in marks]).bfloat16()
+    with torch.autocast("cpu", torch.bfloat16):
+        evidence = network.evidence(all_cells)
+    owners = torch.repeat_interleave(counts)
+    pooled = torch.zeros(len(marks), EVIDENCE).index_add(0, owners, evidence.float()) * CELL_WEIGHT
     logits, jacobian = network.head.with_jacobian(pooled, cam_target)
     # Cells with minutiae are few, but they pull hardest on the score, and examiners look there first.
     drawn = [torch.multinomial(1 + 2 * mark.cells[:, _MINUTIA_FEATURE].float(), _MAP_CELLS, True) for mark in marks]
-    cams = evidence[torch.stack(drawn) + (counts.cumsum(0) - counts)[:, None]] @ jacobian.transpose(1, 2)
+    sampled = torch.stack([mark.cells[cells] for mark, cells in zip(marks, drawn, strict=True)])
+    cams = network.evidence(sampled.float()) @ jacobian.transpose(1, 2)
     shares = torch.stack([mark.level_shares[cells] for mark, cells in zip(marks, drawn, strict=True)])
     value = torch.stack([mark.value[cells] for mark, cells in zip(marks, drawn, strict=True)])
     return _score_losses(logits, torch.stack([mark.target for mark in marks])) | _map_losses(cams, shares, value)
@@ -92,13 +96,17 @@ def train_head(
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     parameters = [*network.evidence.parameters(), *network.head.parameters()]
-    optimiser = torch.optim.AdamW(parameters, weight_decay=_WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.1)
+    matrices, biases = ([parameter for parameter in parameters if parameter.ndim == rank] for rank in (2, 1))
+    optimisers = [
+        torch.optim.Muon(matrices, weight_decay=_WEIGHT_DECAY, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(biases, weight_decay=0, fused=True),
+    ]
     for step in range(steps):
         losses = _losses(network, [marks[row] for row in rng.integers(len(marks), size=BATCH)], cam_target)
-        optimiser.zero_grad()
+        network.zero_grad()
         torch.stack([_WEIGHTS[name] * loss for name, loss in losses.items()]).sum().backward()
         torch.nn.utils.clip_grad_norm_(parameters, 2)
-        optimiser.step()
-        schedule.step()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = _PEAK_RATE * min((step + 1) / 100, 1 - step / steps)
+            optimiser.step()
         report(step, {name: loss.item() for name, loss in losses.items()})

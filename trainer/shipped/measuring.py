@@ -82,13 +82,13 @@ def density_by_level(results: Sequence[Assessment], points: Sequence[np.ndarray]
     return {"area_share": (area / area.sum()).round(3).tolist(), "minutiae_per_cm2": density.round(1).tolist()}
 
 
-def bare_surfaces(assess: Assess) -> dict[str, Any]:
+def bare_surfaces(assess: Assess, ppi: float | None = 500) -> dict[str, Any]:
     rng = np.random.default_rng(7)
     makers = {
         "second recipe": lambda: second_recipe.simulate_bare_surface(rng, (448, 448)),
         "training recipe": lambda: marks.simulate_bare_surface(rng, (448, 448)).image,
     }
-    scores = {name: _qualities([assess(make()) for _ in range(_BARE)]) for name, make in makers.items()}
+    scores = {name: _qualities([assess(make(), ppi) for _ in range(_BARE)]) for name, make in makers.items()}
     return {name: {"refused": float((found == 0).mean()), "highest": found.max()} for name, found in scores.items()}
 
 
@@ -167,7 +167,9 @@ def simulated_marks(assess: Assess, records: Marks, graders: Graders, cache: Pat
     found = {"model": [points_of(result.minutiae) for result in results], "LEADER": column["leader_points"]}
     return {
         "quality_deciles": np.percentile(qualities["model"], range(10, 100, 10)).round().tolist(),
-        "ranking": ranking(qualities, mated, fingers),
+        "ranking": ranking(
+            qualities | {"true minutiae": np.array([raw_measures(mark)[0] for mark in records])}, mated, fingers
+        ),
         "discarding": discarding,
         "matching_marks_refused": float((qualities["model"][best >= MATCH_THRESHOLD] == 0).mean()),
         "agreement": grader_agreement(results, records, graders),
@@ -200,6 +202,7 @@ def measure(model: Model, recipe: Recipe, data: Path) -> dict[str, Any]:
             name: real_prints(assess, traced, work / f"nfiq2-{name}.npy") for name, traced in unseen.items()
         },
         "bare surfaces": bare_surfaces(assess),
+        "bare surfaces of unknown scale": bare_surfaces(assess, None),
         "invariance": invariance(assess, with_ridges),
         "scale estimation": {"marks": len(with_ridges), **scale_estimation(assess, with_ridges)},
         "casework mark": casework_mark(model, data),

@@ -56,7 +56,7 @@ def simulate_pool(simulate: Simulate, prints: Sequence[Path], seed: Sequence[int
             found = getattr(peers, extractor)(mark.image)
             record[f"{extractor}_points"] = _padded(found)
             record[f"{extractor}_mated"] = mated_scores(found, extractor, mates)
-            record[f"{extractor}_clean_mated"] = mated_scores(getattr(clean, extractor), extractor, mates)
+            record[f"{extractor}_own"] = np.array(peers.bozorth3(found, getattr(clean, extractor)), float)
         records.append(record)
     return {name: np.stack([record[name] for record in records]) for name in records[0]}
 

@@ -11,7 +11,13 @@ from tqdm import tqdm
 from trainer import parallel
 from trainer.shipped import pool
 from trainer.shipped.crops import simulate_crops, simulate_deceptive_surfaces
-from trainer.shipped.describing import describe_shard, described_marks, fit_graders
+from trainer.shipped.describing import (
+    describe_imitations,
+    describe_shard,
+    described_imitations,
+    described_marks,
+    fit_graders,
+)
 from trainer.shipped.head_training import train_head
 from trainer.shipped.reader_training import train_reader
 from trainer.simulation.marks import simulate_mark
@@ -42,9 +48,9 @@ class Recipe:
     seed: int = 0
     crops: int = 120_000
     first_steps: int = 48_000
-    second_steps: int = 60_000
+    second_steps: int = 50_000
     marks: int = 5000
-    head_steps: int = 8000
+    head_steps: int = 6000
 
     def split_prints(self) -> tuple[list[Path], list[Path]]:
         """Training and validation prints, which share no subject."""
@@ -95,10 +101,14 @@ class Recipe:
         network = NativeNetwork()
         network.reader.load_state_dict(reader.state_dict())
         reader.fold_normalisation()
-        folder = self.work / f"described-after-{self.first_steps}-and-{self.second_steps}-steps"
-        pieces = {folder / shard.name: partial(describe_shard, reader, shard) for shard in self.training_pool()}
+        stage = f"after-{self.first_steps}-and-{self.second_steps}-steps"
+        pieces = {
+            self.work / f"described-{stage}" / shard.name: partial(describe_shard, reader, shard)
+            for shard in self.training_pool()
+        }
         described = parallel.build_missing(pieces, "Reading marks")
-        marks = list(described_marks(described, fit_graders(described)))
+        imitations = self.shards(f"imitations-{stage}", 8, partial(describe_imitations, reader), 2 * self.marks, 500)
+        marks = [*described_marks(described, fit_graders(described)), *described_imitations(imitations)]
         with tqdm(desc="Training the head", total=self.head_steps, mininterval=20) as bar:
 
             def report(_step: int, losses: dict[str, float]) -> None:

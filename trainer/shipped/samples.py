@@ -36,9 +36,8 @@ def _powdered(rng: Random, source: Path, radius: float, harm: float) -> np.ndarr
     x, y = grid(_SHAPE)
     distance = np.hypot(x + 25, (y + 20) / 1.25) + clouds(rng, _SHAPE, 70) * radius * 0.16
     ink = _ink(source)
-    ink = mix(ink, blur(ink, 3.5), ramp(distance, radius * 0.35, radius * 1.5)) * ramp(
-        distance, radius * 1.4, radius / 2
-    )
+    smeared = mix(ink, blur(ink, 3.5), ramp(distance, radius * 0.35, radius * 1.5))
+    ink = smeared * ramp(distance, radius * 1.4, radius / 2)
     return deposit.powder(rng, ink, harm) * ramp(distance, radius * 2.2, radius) * ramp(np.hypot(x, y), 255, 190)
 
 

@@ -42,7 +42,7 @@ def find_minutiae(field: RidgeField, regions: np.ndarray, maps: Maps) -> list[Mi
     ]
 
 
-def singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]:
+def _singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]:
     """Where the doubled orientation (H x W x 2) turns a full circle around four cells: the Poincaré index.
 
     Positions are pixels at 500 ppi.
@@ -62,6 +62,6 @@ def singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]:
 def find_singularities(field: RidgeField, regions: np.ndarray) -> list[Singularity]:
     """Only where the ridges around the point were really seen."""
     seen = cv2.blur(field.ridge * (regions > 0), (7, 7), borderType=cv2.BORDER_CONSTANT)
-    points = singular_points(field.flow, (seen > _LEAST_FLOW_CERTAINTY) & (regions > 0))
+    points = _singular_points(field.flow, (seen > _LEAST_FLOW_CERTAINTY) & (regions > 0))
     places = (field.in_original((point.x, point.y)).tolist() for point in points)
     return [Singularity(x, y, point.type) for (x, y), point in zip(places, points, strict=True)]
