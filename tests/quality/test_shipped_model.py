@@ -9,6 +9,7 @@ from tests.helpers import pixels, sample, save
 from trainer.evaluation.minutiae import minutia_accuracy, points_of
 from trainer.points import as_points, values_at
 from trainer.simulation import second_recipe
+from trainer.simulation.marks import simulate_bare_surface
 from trainer.simulation.ridge_generator import generate_print
 from workstation.core.image import resized
 from workstation.formats.images import ImageFile
@@ -43,9 +44,14 @@ def test_blank_and_noisy_images_have_no_ridge_detail(shape):
         )
 
 
-def test_bare_surfaces_are_refused():
+@pytest.mark.parametrize("ppi", [500, None])
+@pytest.mark.parametrize(
+    "simulate", [second_recipe.simulate_bare_surface, lambda *given: simulate_bare_surface(*given).image]
+)
+def test_bare_surfaces_are_refused(simulate, ppi):
     rng = np.random.default_rng(1)
-    assert sum(quality(second_recipe.simulate_bare_surface(rng, (320, 320))) is None for _ in range(30)) >= 28
+    scores = [quality(simulate(rng, (320, 320)), ppi) for _ in range(30)]
+    assert scores.count(None) >= 28 and max(filter(None, scores), default=0) < 20
 
 
 def test_the_score_hardly_depends_on_how_the_mark_is_presented():

@@ -90,6 +90,8 @@ def _settle_scale(reader: TileReader, grey: np.ndarray, tagged_ppi: float | None
     nearer = read(_rounded(best.implied_ppi))
     if nearer.support:
         best = nearer
+    elif best.support < _CONVINCING:  # what vanishes at the scale that it implies was only a texture
+        return (Scale(tag, "file"), read(tag)) if tag else (None, nearer)
     if not tag:
         return Scale(best.ppi, "estimated"), best
     suggestion = f"The file says {tag:.0f} ppi, but the ridge spacing suggests about {best.ppi:.0f} ppi."
