@@ -21,6 +21,8 @@ TITLE = "Fingermark Workstation"
 FOLDER = f"fingermark-{__version__}-{'cuda' if torch.version.cuda else 'cpu'}"
 ICON = str(ROOT / "resources" / "icon.png")
 EXCLUDED = ["PyQt5", "PyQt6", "PySide2", "readline", "tkinter", "keras", "pyfing", "pandas", "triton", "mypy", "pytest"]
+LOADED_BY_PATH = ("nbis", "torchvision")  # their libraries are not imported, so PyInstaller misses them
+LIBRARY_PATTERNS = ["*.so", "*.pyd", "*.dll", "*.dylib"]
 GPL_ONLY = ("virtualkeyboard", "libreadline")
 
 
@@ -60,7 +62,7 @@ def windows_version():
 analysis = Analysis(
     [str(ROOT / "workstation" / "__main__.py")],
     pathex=[str(ROOT)],
-    binaries=collect_dynamic_libs("nbis", search_patterns=["*.so", "*.dll", "*.dylib"]),
+    binaries=[library for name in LOADED_BY_PATH for library in collect_dynamic_libs(name, None, LIBRARY_PATTERNS)],
     datas=[(str(ROOT / "resources"), "workstation/resources"), *licence_files("fingermark-workstation", set())],
     hiddenimports=[*collect_submodules("workstation.cli"), *collect_submodules("imagecodecs"), "_wsq"],
     excludes=EXCLUDED,
