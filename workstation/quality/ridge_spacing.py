@@ -1,6 +1,5 @@
 """Measures how far apart the ridges are, across the flow that the reader found."""
 
-import cv2
 import numpy as np
 
 from workstation.quality.ridge_field import RidgeField
@@ -26,8 +25,10 @@ def ridge_period(field: RidgeField, weights: np.ndarray) -> float:
         axis.astype(int).clip(0, side - 1) for axis, side in zip((places.imag, places.real), field.shape, strict=True)
     )
     profiles = field.grey[y, x].mean(2)
-    # Not NumPy's matrix product, whose threads would go on spinning against torch's.
-    spectra = cv2.gemm(profiles - profiles.mean(1, keepdims=True), _WAVES.view(float), 1, None, 0).view(complex)
+    # Not a matrix product, whose threads would go on spinning against torch's.
+    spectra = np.einsum("pa,aw->pw", profiles - profiles.mean(1, keepdims=True), _WAVES.view(float), order="C").view(
+        complex
+    )
     # Dividing by the period evens out the blotches of a surface, which grow stronger with their size.
     power = np.abs(spectra) ** 2 / _PERIODS
     return float(np.exp(np.median(np.log(_PERIODS)[power.argmax(1)])))
