@@ -1,12 +1,16 @@
 """Assesses marks in the background, the one on screen first."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from PySide6.QtCore import QObject, Signal
 
 from workstation.casework.marks import Mark
 from workstation.casework.results import Results
 from workstation.gui.jobs import Jobs
+
+
+_LANES = ("assess", "assess too")  # one mark is read or stored while the network has the other
 
 
 class Assessor(QObject):
@@ -20,7 +24,7 @@ class Assessor(QObject):
 
     def restart(self, results: Results) -> None:
         """For another case. Whoever calls this has cancelled the old one's jobs."""
-        self._results, self._is_busy = results, False
+        self._results, self._busy = results, dict[str, int]()
         self._failures: dict[int, tuple[str, str]] = {}
         self.cancel()
 
@@ -44,24 +48,29 @@ class Assessor(QObject):
         self.progressed.emit(0, 0)
 
     def _next(self) -> None:
-        if not self._waiting and not self._is_busy:
+        if not self._waiting and not self._busy:
             self._done = 0
-        self.progressed.emit(self._done, self._done + len(self._waiting) + self._is_busy)
-        if self._is_busy or not self._waiting:
-            return
-        number = self._first if self._first in self._waiting else next(iter(self._waiting))
+        self.progressed.emit(self._done, self._done + len(self._waiting) + len(self._busy))
+        for lane in _LANES:
+            in_turn = chain([self._first], self._waiting)
+            number = next((one for one in in_turn if one in self._waiting and one not in self._busy.values()), None)
+            if number and lane not in self._busy:
+                self._start(lane, number)
+
+    def _start(self, lane: str, number: int) -> None:
         results, again = self._results, self._waiting.pop(number)
-        mark, self._is_busy = results.case.mark(number), True
+        mark, self._busy[lane] = results.case.mark(number), number
 
         def finish(message: str) -> None:
-            self._is_busy, self._done = False, self._done + 1
+            del self._busy[lane]
+            self._done += 1
             self._failures[number] = mark.inputs, message
             if message:
                 self.failed.emit(number)
             self._next()
 
         self._jobs.start(
-            "assess",
+            lane,
             lambda _: results.complete(results.assess_again(mark) if again else mark),
             lambda _: finish(""),
             finish,
