@@ -9,7 +9,6 @@ from workstation.casework.marks import Mark
 from workstation.casework.results import Results
 from workstation.gui.jobs import Jobs
 
-
 _LANES = ("assess", "assess too")  # one mark is read or stored while the network has the other
 
 
