@@ -152,11 +152,12 @@ class Mark:
         return [record for record in records if not record.is_empty]
 
     def network_input(self, image: MarkImage) -> MarkImage:
-        """The mark's box in grey. What lies outside its outline is painted over."""
+        """The mark's box. What lies outside its outline is painted over."""
         box = self.box
-        grey = self.adjustments.network_input(image.pixels[box.slices])
+        pixels = self.adjustments.network_input(image, box)
         if self.outline:
             corners = np.rint(self.outline).astype(np.int32) - box[:2]
-            inside = cv2.fillPoly(np.zeros(grey.shape, np.uint8), [corners], 1)
-            grey = np.where(inside, grey, grey.dtype.type(cv2.mean(grey, inside)[0]))
-        return MarkImage(np.ascontiguousarray(grey), image.tagged_ppi)
+            inside = cv2.fillPoly(np.zeros(pixels.shape[:2], np.uint8), [corners], 1)
+            pixels = pixels.copy()
+            pixels[inside == 0] = pixels[inside == 1].mean(0)
+        return MarkImage(np.ascontiguousarray(pixels), image.tagged_ppi)

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workstation.core.image import to_grey
+from workstation.core.image import MarkImage
+from workstation.core.maps import Box
+from workstation.core.tone_range import ToneRange, look_up
 
 CHANNELS = ("all", "red", "green", "blue")
 
@@ -33,18 +35,19 @@ class Adjustments:
     def choose_channel(self, pixels: np.ndarray) -> np.ndarray:
         return pixels[..., CHANNELS.index(self.channel) - 1] if pixels.ndim == 3 and self.channel != "all" else pixels
 
-    def tone_table(self, pixels: np.ndarray) -> np.ndarray:
-        """For each value that the pixels' type can hold, its tone from 0 to 1. A deep image spans its own range."""
-        darkest, lightest = (0, 255) if pixels.dtype == np.uint8 else (int(pixels.min()), int(pixels.max()))
-        tones = (np.arange(np.iinfo(pixels.dtype).max + 1) - darkest) / max(lightest - darkest, 1)
-        tones = np.clip((tones - self.black) / max(self.white - self.black, 0.01), 0, 1) ** (1 / self.gamma)
-        return 1 - tones if self.invert else tones
+    def tone_table(self, tones: ToneRange, dtype: np.dtype) -> np.ndarray:
+        """For each value that the type can hold, its shade from 0 to 1."""
+        levelled = (tones.table(dtype) - self.black) / max(self.white - self.black, 0.01)
+        shades = np.clip(levelled, 0, 1) ** (1 / self.gamma)
+        return 1 - shades if self.invert else shades
 
-    def network_input(self, pixels: np.ndarray) -> np.ndarray:
-        seen = self.seen_by_network
+    def network_input(self, image: MarkImage, box: Box) -> np.ndarray:
+        """Still in colour, unless one channel was chosen."""
+        seen, pixels = self.seen_by_network, image.pixels[box.slices]
         if seen == Adjustments():
-            return to_grey(pixels)
-        return (seen.tone_table(pixels) * 65535).round().astype(np.uint16)[to_grey(seen.choose_channel(pixels))]
+            return pixels
+        table = (seen.tone_table(image.tones, pixels.dtype) * 65535).round().astype(np.uint16)
+        return look_up(table, seen.choose_channel(pixels))
 
     def describe(self) -> list[str]:
         """One line for each step, saying what it reached."""

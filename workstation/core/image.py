@@ -1,12 +1,14 @@
 """One decoded image, with what its file says about it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from workstation.core.errors import UnreadableFileError
 from workstation.core.minutia import Minutia
+from workstation.core.tone_range import ToneRange, tone_range
 
 MAX_PIXELS = 400_000_000  # an A3 page at 1200 ppi has 278 million
 MAX_SIDE = 65_535
@@ -25,6 +27,11 @@ class MarkImage:
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
 
+    @cached_property
+    def tones(self) -> ToneRange:
+        """Of the whole image, so that the viewer and the network mean the same by an adjustment."""
+        return tone_range(self.pixels)
+
 
 def check_size(width: int, height: int) -> None:
     if width <= 0 or height <= 0:
@@ -41,10 +48,8 @@ def to_grey(pixels: np.ndarray) -> np.ndarray:
 
 
 def to_eight_bits(pixels: np.ndarray) -> np.ndarray:
-    """For showing. A deep image's own range is spread over the 256 tones, so that nothing is clipped."""
-    if pixels.dtype == np.uint8:
-        return pixels
-    return cv2.normalize(pixels, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+    """For showing. A deep image's own range is spread over the 256 tones."""
+    return tone_range(pixels).to_eight_bits(pixels)
 
 
 def pyramid(pixels: np.ndarray, smallest: int = 512) -> list[np.ndarray]:

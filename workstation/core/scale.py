@@ -11,7 +11,7 @@ STANDARD_PPI = 500
 HIGHEST_CAMERA_TAG = 350  # cameras write 180 to 350 ppi, whatever they show
 LOWEST_PPI, HIGHEST_PPI = 150, 10_000
 
-Source = Literal["file", "user", "ruler", "estimated"]
+ScaleSource = Literal["file", "user", "ruler", "estimated"]
 _SOURCE_WORDS = {
     "file": "from the file",
     "user": "given by the user",
@@ -26,7 +26,7 @@ class Scale:
     """`doubt` says why a file's tag was questioned or overruled."""
 
     ppi: float
-    source: Source
+    source: ScaleSource
     doubt: str = ""
 
     def __post_init__(self) -> None:
@@ -43,15 +43,25 @@ class Scale:
         return cls(ppi, "file") if ppi and HIGHEST_CAMERA_TAG < ppi <= HIGHEST_PPI else None
 
     @property
+    def is_estimated(self) -> bool:
+        return self.source == "estimated"
+
+    @property
     def is_measured(self) -> bool:
-        return self.source != "estimated"
+        """Fit to export: neither an estimate, nor a doubted tag, nor one that a camera writes whatever it shows."""
+        if self.source == "file":
+            return self.ppi > HIGHEST_CAMERA_TAG and not self.doubt
+        return not self.is_estimated
 
     @property
     def pixels_per_mm(self) -> float:
         return self.ppi / MM_PER_INCH
 
     def __str__(self) -> str:
-        return f"{'' if self.is_measured else 'about '}{self.ppi:.0f} ppi, {_SOURCE_WORDS[self.source]}"
+        words = f"{self.ppi:.0f} ppi, {_SOURCE_WORDS[self.source]}"
+        if self.is_estimated:
+            return f"about {words}"
+        return words if self.is_measured else f"{words}, but not confirmed"
 
 
 def round_length(at_most_mm: float) -> float:

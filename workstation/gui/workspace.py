@@ -18,6 +18,7 @@ from workstation.core.child_process import ChildProcess
 from workstation.core.errors import WorkstationError
 from workstation.core.image import pyramid
 from workstation.core.settings import load_settings
+from workstation.core.tone_range import ToneRange
 from workstation.gui.assessor import Assessor
 from workstation.gui.jobs import Job, Jobs
 from workstation.quality import engine
@@ -26,11 +27,11 @@ from workstation.quality.library import find_model
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """An image ready to draw at any zoom. `extremes` is its darkest and its lightest value."""
+    """An image ready to draw at any zoom."""
 
     image_id: int
     steps: list[np.ndarray]
-    extremes: np.ndarray
+    tones: ToneRange
 
 
 class Workspace(QObject):
@@ -152,8 +153,8 @@ class Workspace(QObject):
         def load(_progress: object) -> tuple[Picture, Assessment | None]:
             if known:
                 return known, results.assessment(mark)
-            pixels = results.originals.image(mark).pixels
-            picture = Picture(mark.image_id, pyramid(pixels), np.array([pixels.min(), pixels.max()]))
+            image = results.originals.image(mark)
+            picture = Picture(mark.image_id, pyramid(image.pixels), image.tones)
             return picture, results.assessment(mark)
 
         def arrive(picture: Picture | None, assessment: Assessment | None, failure: str = "") -> None:

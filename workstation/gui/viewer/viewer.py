@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import cv2
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from workstation.core import levels, symbols
 from workstation.core.adjustments import Adjustments
 from workstation.core.maps import Box
+from workstation.core.tone_range import look_up
 from workstation.gui.viewer.items import Raster, Sketch, colouring
 from workstation.gui.viewer.layers import LayerBar
 from workstation.gui.viewer.minutia_tool import own_minutiae, radius_in
@@ -30,8 +30,7 @@ def _thinned(field: np.ndarray) -> Sequence[np.ndarray]:
 
 
 def _toned(adjustments: Adjustments, table: np.ndarray, part: np.ndarray) -> np.ndarray:
-    chosen = adjustments.choose_channel(part)
-    return cv2.LUT(np.ascontiguousarray(chosen), table) if len(table) == 256 else table.take(chosen)
+    return look_up(table, adjustments.choose_channel(part))
 
 
 def _corners(box: Box) -> np.ndarray:
@@ -135,7 +134,7 @@ class Viewer(QWidget):
         self._caption()
         for pane in (self.pane, self.bare_pane):
             if mark and picture:
-                table = (adjustments.tone_table(picture.extremes) * 255).round().astype(np.uint8)
+                table = (adjustments.tone_table(picture.tones, picture.steps[0].dtype) * 255).round().astype(np.uint8)
                 whole = Box(0, 0, mark.source.width, mark.source.height)
                 pane.image.set_content(picture.steps, whole, partial(_toned, adjustments, table))
                 pane.orient(mark.box, adjustments.rotation, adjustments.mirror)
