@@ -11,6 +11,7 @@ from workstation.core.levels import LEVELS
 from workstation.core.maps import Box, Maps
 from workstation.core.minutia import Minutia, Singularity
 from workstation.core.model_info import ModelInfo
+from workstation.core.ridges import Ridges
 from workstation.core.scale import Scale
 
 NO_RIDGE_DETAIL = "No ridge detail was found."
@@ -45,6 +46,7 @@ class Assessment:
     minutiae: tuple[Minutia, ...] = ()
     singularities: tuple[Singularity, ...] = ()
     note: str = ""
+    ridges: Ridges | None = None
 
     @property
     def status(self) -> str:
@@ -90,6 +92,7 @@ class Assessment:
             regions=tuple(replace(region, box=region.box.moved(left, top)) for region in self.regions),
             minutiae=tuple(replace(m, x=round(m.x + left, 1), y=round(m.y + top, 1)) for m in self.minutiae),
             singularities=tuple(replace(point, x=point.x + left, y=point.y + top) for point in self.singularities),
+            ridges=self.ridges and self.ridges.moved(left, top),
         )
 
     def to_record(self) -> dict[str, Any]:

@@ -8,9 +8,10 @@ from workstation.core.assessment import Assessment, Region
 from workstation.core.image import MarkImage, to_grey
 from workstation.core.scale import Scale
 from workstation.quality.devices import is_out_of_memory
-from workstation.quality.landmarks import find_minutiae, find_singularities
+from workstation.quality.landmarks import find_minutiae, find_singularities, minutia_peaks
 from workstation.quality.map_drawing import MapCanvas
 from workstation.quality.model import Model, load_model
+from workstation.quality.ridge_summary import summarise_ridges
 from workstation.quality.scaling import read_image
 from workstation.quality.scoring import score_regions
 
@@ -35,7 +36,11 @@ def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
         Region(canvas.paint(scored), scored.distribution) for scored in score_regions(model, grey, field, trial.regions)
     ]
     maps = canvas.finish()
-    minutiae = find_minutiae(field, trial.regions, maps)
+    peaks = minutia_peaks(field, trial.regions)
+    minutiae = find_minutiae(field, peaks, maps)
     singularities = find_singularities(field, trial.regions)
     regions.sort(key=lambda region: -region.quality)
-    return Assessment(image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities))
+    ridges = summarise_ridges(field, trial.regions, peaks)
+    return Assessment(
+        image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities), ridges=ridges
+    )

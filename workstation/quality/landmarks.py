@@ -5,17 +5,20 @@ import numpy as np
 
 from workstation.core.maps import Maps
 from workstation.core.minutia import Minutia, Singularity
+from workstation.core.ridges import ANGLE, CONFIDENCE
 from workstation.quality.ridge_field import RidgeField
 from workstation.quality.ridge_reader import CELL, MINUTIA_CELL
 
 _LEAST_FLOW_CERTAINTY = 0.75
+_UNSURE_LOGIT = -2.2  # a confidence of 0.1
+_SURE = 0.5
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def find_minutiae(field: RidgeField, regions: np.ndarray, maps: Maps) -> list[Minutia]:
-    """Peaks of the minutia map inside the ridge area, the surest first."""
+def minutia_peaks(field: RidgeField, regions: np.ndarray) -> np.ndarray:
+    """Peaks of the minutia map inside the ridge area, the surest first: rows as in `Ridges.minutiae`, on `field`."""
     logits = field.minutia_logit
-    rows, columns = np.nonzero((logits >= cv2.dilate(logits, _NEIGHBOURS)) & (logits > 0))
+    rows, columns = np.nonzero((logits >= cv2.dilate(logits, _NEIGHBOURS)) & (logits > _UNSURE_LOGIT))
     region = regions[rows * MINUTIA_CELL // CELL, columns * MINUTIA_CELL // CELL]
     order = np.argsort(-logits[rows, columns], kind="stable")
     order = order[region[order] > 0]
@@ -34,10 +37,16 @@ def find_minutiae(field: RidgeField, regions: np.ndarray, maps: Maps) -> list[Mi
     # A dark line's ending is a ridge ending only where the ridges are the dark lines.
     dark_ridges = np.bincount(regions.ravel(), field.dark_ridge_logit.ravel()) > 0
     ending = (field.dark_ending_logit[rows, columns] > 0) == dark_ridges[region]
-    found = np.c_[field.in_original(np.c_[x, y]), angle, ending, nearness[:, 1, 1].astype(float).round(3)]
+    return np.c_[x, y, angle, nearness[:, 1, 1], np.where(ending, 1, -1)]
+
+
+def find_minutiae(field: RidgeField, peaks: np.ndarray, maps: Maps) -> list[Minutia]:
+    """The sure ones of `peaks`."""
+    sure = peaks[peaks[:, CONFIDENCE] > _SURE]
+    found = np.c_[field.in_original(sure[:, :2]), sure[:, ANGLE:]]
     return [
-        Minutia(x, y, angle, "ending" if is_ending else "bifurcation", confidence, level)
-        for x, y, angle, is_ending, confidence in found.tolist()
+        Minutia(x, y, angle, "ending" if kind > 0 else "bifurcation", round(confidence, 3), level)
+        for x, y, angle, confidence, kind in found.tolist()
         if (level := maps.level_at(x, y))
     ]
 
