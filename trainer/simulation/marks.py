@@ -17,6 +17,7 @@ from workstation.quality.contrast import normalise_contrast
 
 # A print on the canvas, and how much of it was left at each pixel.
 Touch = tuple[Placed, np.ndarray]
+_LEAST_DEPOSIT = 0.3
 
 
 def simulate_mark(
@@ -78,14 +79,14 @@ def _photograph(rng: Random, residue: np.ndarray, harm: float, bare: bool = Fals
         residue = residue * ramp(texture, -1.5, rng.uniform(-0.5, 1))
     clutter_count = rng.poisson(0.3 + 1.2 * harm)
     below = rng.binomial(clutter_count, 0.5)
-    scene = _cluttered(rng, scene, below)
+    scene = cluttered(rng, scene, below)
     if residue.any() or rng.random() < 0.3:
         strength = log_uniform(rng, 0.75 - 0.6 * harm, 1)
         scene = mix(scene, float(not dark_ridges), technique(rng, residue, harm) * strength)
-    return capture(rng, _cluttered(rng, scene, clutter_count - below), harm), dark_ridges
+    return capture(rng, cluttered(rng, scene, clutter_count - below), harm), dark_ridges
 
 
-def _cluttered(rng: Random, scene: np.ndarray, count: int) -> np.ndarray:
+def cluttered(rng: Random, scene: np.ndarray, count: int) -> np.ndarray:
     for _ in range(count):
         tone = rng.uniform(0, 0.3) if rng.random() < scene.mean() + 0.15 else rng.uniform(0.7, 1)
         scene = mix(scene, tone, pick(rng, CLUTTER)(rng, scene.shape) * min(rng.uniform(0.3, 1.3), 1))
@@ -99,16 +100,22 @@ def with_truth(rng: Random, image: np.ndarray, touches: list[Touch], dark_ridges
     seen = normalise_contrast(image) * (-1 if dark_ridges else 1)
     clarity = np.zeros((image.shape[0] // CELL, image.shape[1] // CELL), np.float32)
     flow = np.zeros((2, *clarity.shape), np.float32)
+    traced = np.zeros_like(clarity)
     ridges, clearest = np.zeros((2, *image.shape), np.float32)
-    points = [as_points([])]
-    for placed, touched in touches:
+    points, deposited = [as_points([])], [as_points([])]
+    for order, (placed, touched) in enumerate(touches):
         present = ramp(blur(touched * kept, 3), 0.02, 0.15) * ramp(placed.traced, 0.1, 0.6)
         layer = visible_clarity(seen, placed.ridges, present)
         visible = placed.points.copy()
         visible[:, CONFIDENCE] = minutia_visibility(values_at(layer, visible))
         points.append(visible[visible[:, CONFIDENCE] > 0])
+        deposited.append(placed.points[values_at(present * touched, placed.points) > _LEAST_DEPOSIT])
         cells = to_cells(layer)
-        flow = np.where(cells >= clarity, ridge_flow(placed.ridges), flow)
+        on_top = cells > clarity if order else np.ones(cells.shape, bool)
+        flow = np.where(on_top, ridge_flow(placed.ridges), flow)
+        traced = np.where(on_top, blur(to_cells(placed.traced), 1), traced)
         ridges = np.where(layer > clearest, placed.ridges * 2 - 1, ridges)
         clarity, clearest = np.maximum(clarity, cells), np.maximum(clearest, layer)
-    return Mark(image, clarity, flow, ridges, np.concatenate(points), dark_ridges, zoom)
+    return Mark(
+        image, clarity, flow, traced, ridges, np.concatenate(points), np.concatenate(deposited), dark_ridges, zoom
+    )

@@ -16,15 +16,18 @@ class Mark:
     """A simulated image and its truth. The fields have one value for each cell of 8 x 8 pixels.
 
     `clarity` is the local correlation of the image with the true ridges, `flow` the cosine and sine of
-    twice the ridge orientation. A point's confidence says how visible it is. `ridges` is the true
-    pattern at full size, from -1 in the furrows to 1 on the ridges.
+    twice the ridge orientation, and `traced` where that is known, visible or not. `ridges` is the true
+    pattern at full size, from -1 in the furrows to 1 on the ridges. `points` are the visible minutiae, each
+    with its visibility as its confidence; `deposited` are all that the finger left, however faint.
     """
 
     image: np.ndarray
     clarity: np.ndarray
     flow: np.ndarray
+    traced: np.ndarray
     ridges: np.ndarray
     points: np.ndarray
+    deposited: np.ndarray
     dark_ridges: bool
     zoom: float
 
