@@ -11,8 +11,9 @@ import numpy as np
 from trainer import peers
 from trainer.watcher import Watcher
 from workstation.core.errors import WorkstationError
-from workstation.core.files import replacing
+from workstation.core.files import Output
 from workstation.core.image import resized, to_eight_bits, to_grey
+from workstation.core.output_kinds import MATCH_LOG
 from workstation.core.progress import counted
 from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.core.threads import core_count
@@ -96,7 +97,7 @@ def match_folder(
     fingers = Numbering().of(named)
     # "./" keeps a name such as "=1.png" both inert in a spreadsheet and true.
     names = [name if name[0].isalnum() else f"./{name}" for name in usable]
-    with replacing(output) as unfinished, unfinished.open("wb") as file:
+    with Output(output, MATCH_LOG).replacing() as unfinished, unfinished.open("wb") as file:
         file.write(csv_bytes([("probe", "reference", "score", "mated", "matcher")], with_mark=False))
         for probe, others, scores in counted(
             match_points(list(usable.values()), fingers), len(names), "Matching", watcher.progress

@@ -14,6 +14,8 @@ from trainer.lab.sources import load_file
 from trainer.splits import folds_of
 from trainer.watcher import Watcher
 from workstation.core.errors import UnreadableFileError, WorkstationError
+from workstation.core.files import Output
+from workstation.core.output_kinds import MEASURES
 from workstation.core.progress import counted
 from workstation.core.scale import Scale
 from workstation.formats.match_logs.log import MatchLog
@@ -61,7 +63,7 @@ def measure_images(
     identity = np.array(
         repr((model, model.stat().st_mtime_ns, scale, with_nfiq2, [(path, path.stat().st_mtime_ns) for path in paths]))
     )
-    if cache and cache.exists():
+    if cache and cache.exists() and MEASURES.recognises(cache):
         with np.load(cache) as stored:
             if stored["identity"] == identity:
                 return (
@@ -80,7 +82,7 @@ def measure_images(
             rows.append(np.fromiter(outcome.values(), float))
     values = np.array(rows).T
     if cache:
-        with cache.open("wb") as file:
+        with Output(cache, MEASURES).replacing() as unfinished, unfinished.open("wb") as file:
             np.savez(
                 file, identity=identity, paths=list(map(str, readable)), names=names, values=values, failures=failures
             )

@@ -15,8 +15,9 @@ from trainer.lab.learners import Learner
 from trainer.watcher import Watcher
 from workstation.core.distribution import SCORES
 from workstation.core.errors import WorkstationError
-from workstation.core.files import replacing
+from workstation.core.files import Output
 from workstation.core.levels import BINS
+from workstation.core.output_kinds import CHECKPOINT
 from workstation.quality.head import kl_loss
 from workstation.quality.model import Network
 
@@ -67,6 +68,7 @@ def fit(run: Run, network: Network, training: np.ndarray, validation: np.ndarray
     plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser, factor=0.1, patience=max(run.epochs // 6, 2))
     scaler = torch.GradScaler(enabled=on_gpu)
     parts: dict[str, Any] = {"network": network, "optimiser": optimiser, "plateau": plateau, "scaler": scaler}
+    Output(run.checkpoint, CHECKPOINT).check()
     state = _resumed(run)
     for name, part in parts.items() if state else ():
         part.load_state_dict(state[name])
@@ -96,7 +98,7 @@ def fit(run: Run, network: Network, training: np.ndarray, validation: np.ndarray
         if checked <= min((earlier for _, earlier in history), default=checked):
             best = copy.deepcopy(network.state_dict())
         history.append((float(np.mean(seen)), checked))
-        with replacing(run.checkpoint) as unfinished:
+        with Output(run.checkpoint, CHECKPOINT).replacing() as unfinished:
             saved = {name: part.state_dict() for name, part in parts.items()}
             torch.save({**saved, "history": history, "best": best, "identity": run.identity}, unfinished)
         run.watcher.epoch(epoch + 1, run.epochs, *history[-1])

@@ -2,9 +2,10 @@
 
 import copy
 import hashlib
-import shutil
+import re
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,9 +22,11 @@ from trainer.splits import folds_of
 from trainer.watcher import Watcher
 from workstation.core.distribution import SCORES
 from workstation.core.errors import UsageError, WorkstationError
+from workstation.core.files import Output
 from workstation.core.findings import Findings, Table
 from workstation.core.levels import BINS
 from workstation.core.model_info import Architecture, ModelInfo
+from workstation.core.output_kinds import CHECKPOINT, MODEL
 from workstation.core.progress import now
 from workstation.quality.devices import choose_device, is_out_of_memory
 from workstation.quality.foreign_weights import start_from_imagenet
@@ -149,8 +152,20 @@ def train(job: Job, watcher: Watcher) -> list[str]:
     return _train(replace(job, device="cpu"), watcher, [note])
 
 
+def _remove_checkpoints(folder: Path) -> None:
+    """Whatever else someone keeps in the folder stays."""
+    for path in folder.iterdir():
+        is_ours = re.fullmatch(r"final|(MOS|Probabilistic)-\d+", path.name) and CHECKPOINT.recognises(path)
+        if is_ours or path.match(".fingermark-*.part"):
+            path.unlink()
+    with suppress(OSError):
+        folder.rmdir()
+
+
 def _train(job: Job, watcher: Watcher, notes: list[str]) -> list[str]:
     checkpoints = job.output.with_name(f"{job.output.name}.checkpoints")
+    if checkpoints.is_file():
+        raise UsageError(f"{checkpoints} is a file, and training needs that name for a folder. Choose another name.")
     with Gathering(job.sources) as gathering, tempfile.TemporaryDirectory() as scratch:
         _refuse_too_few(Labelled(gathering.samples), gathering)
         torch.manual_seed(job.seed)
@@ -186,8 +201,9 @@ def _train(job: Job, watcher: Watcher, notes: list[str]) -> list[str]:
         training, validation = _split(labelled.groups, seen, 8, job.seed)
         network = fresh()
         fit(run, network, training, validation)
-        write_model(job.output, network, _description(job, network, start, method, labelled, len(training)))
-        shutil.rmtree(checkpoints)
+        with Output(job.output, MODEL, [find_model(job.start or SHIPPED_NAME)]).replacing() as unfinished:
+            write_model(unfinished, network, _description(job, network, start, method, labelled, len(training)))
+        _remove_checkpoints(checkpoints)
         models = {"Active": load_model(None, job.device), "Candidate": load_model(job.output, job.device)}
         watcher.show(compare_models(models, labelled.rows(held_out), watcher))
     return failures

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from workstation.cli.terminal import Terminal, check_outputs, json_array, say, show
+from workstation.core import output_kinds
 from workstation.core.crash_log import explain
-from workstation.core.files import replacing
+from workstation.core.files import Output
 from workstation.core.image import MarkImage
 from workstation.core.progress import counted
 from workstation.formats.folders import find_images
@@ -53,6 +54,15 @@ def _records(files: Sequence[str], examine: Examine, failed: Record) -> Iterator
             yield from records
 
 
+def _header(columns: Sequence[str]) -> tuple[str, ...]:
+    return "file", "index", *columns, "sha256"
+
+
+def _check_outputs(options: Namespace, columns: Sequence[str], inputs: Sequence[str | Path]) -> None:
+    table = output_kinds.table(_header(columns))
+    check_outputs((options.json, output_kinds.RECORDS), (options.csv, table), inputs=inputs)
+
+
 def _write_all(
     options: Namespace,
     records: Iterator[Record],
@@ -64,9 +74,11 @@ def _write_all(
     status = 0
     with ExitStack() as stack:
         add = stack.enter_context(json_array(options.json))
-        table = stack.enter_context(stack.enter_context(replacing(options.csv)).open("wb")) if options.csv else None
-        if table:
-            table.write(csv_bytes([("file", "index", *columns, "sha256")]))
+        table = None
+        if options.csv:
+            output = Output(options.csv, output_kinds.table(_header(columns)))
+            table = stack.enter_context(stack.enter_context(output.replacing()).open("wb"))
+            table.write(csv_bytes([_header(columns)]))
         if options.json != "-":
             show(f"{heading}  File")
         for record in records:
@@ -86,11 +98,11 @@ def _write_all(
 
 def _unique_stems(files: Sequence[str], folder: Path) -> list[str]:
     """A stem whose maps would replace an input is not used either."""
-    inputs = [Path(file) for file in files]
+    inputs, maps_folder = [Path(file) for file in files], folder.resolve()
     taken = {
-        path.name.rsplit(".", 2)[0].casefold()
-        for path in inputs
-        if path.name.count(".") > 1 and path.resolve().parent == folder.resolve()
+        path.name.rsplit(".", 2)[0].partition("#")[0].casefold()
+        for path in map(Path.resolve, inputs)
+        if path.name.count(".") > 1 and path.parent == maps_folder
     }
     stems, tried = [], dict[str, Iterator[int]]()
     for path in inputs:
@@ -116,9 +128,11 @@ def _assessment_line(record: Record) -> str:
 
 def assess(options: Namespace) -> int:
     files = list(find_images(options.paths))
-    check_outputs((options.json, options.csv), files)
-    model = load_model(options.model, options.device)
+    _check_outputs(options, RESULT_COLUMNS, files)
     stems = _unique_stems(files, options.maps) if options.maps else []
+    if options.maps:
+        overlays.check_maps(options.maps, stems)
+    model = load_model(options.model, options.device)
 
     def examine(number: int, index: int, image: MarkImage) -> Record:
         assessment = assess_image(model, image, options.scale)
@@ -139,9 +153,9 @@ def assess(options: Namespace) -> int:
 
 def apply_filter(options: Namespace) -> int:
     files, fitted = list(find_images(options.paths)), read_filter(options.filter)
-    check_outputs((options.json, options.csv), [*files, options.filter])
-    load_model(model_of(fitted.model_name, fitted.model_sha256))
     columns = ("effective", "eq", "iq", "score", "status", "message")
+    _check_outputs(options, columns, [*files, options.filter])
+    load_model(model_of(fitted.model_name, fitted.model_sha256))
 
     def examine(_number: int, _index: int, image: MarkImage) -> Record:
         return {**asdict(judge(fitted, image, options.scale)), "status": "ok", "message": None}

@@ -11,6 +11,7 @@ from workstation.casework.marks import TEXT_FIELDS, Mark
 from workstation.casework.originals import Originals, create_case
 from workstation.cli import terminal
 from workstation.core.findings import Table
+from workstation.core.output_kinds import RECORDS
 from workstation.formats.folders import find_images
 
 
@@ -81,7 +82,7 @@ def _record(case: Case, mark: Mark) -> dict[str, Any]:
 
 
 def show(options: Namespace) -> None:
-    terminal.check_outputs([options.json], [options.case])
+    terminal.check_outputs((options.json, RECORDS), inputs=[options.case])
     with Case(options.case, options.examiner) as case, terminal.json_array(options.json) as add_record:
         rows = []
         for mark in case.marks():

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from workstation.cli.terminal import check_outputs, report_failures, show, watcher_for
 from workstation.core.errors import UsageError
-from workstation.core.files import write_whole
+from workstation.core.files import Output
 from workstation.core.findings import Findings
+from workstation.core.output_kinds import FILTER, MATCH_LOG, MEASURES, MODEL, PDF, RECORDS
 from workstation.formats.match_logs.log import LogOptions
 from workstation.quality import library
 
@@ -22,10 +23,9 @@ def _log_options(options: Namespace) -> LogOptions:
     )
 
 
-def _sources(options: Namespace, *outputs: str | Path | None) -> "Sources":
-    if not (tables := [*options.labels, *options.log, *options.case]):
+def _sources(options: Namespace) -> "Sources":
+    if not (options.labels or options.log or options.case):
         raise UsageError("Give at least one of --labels, --log and --case.")
-    check_outputs(outputs, [*tables, options.mates, *library.installed_models().values()])
     from trainer.lab.sources import Sources
 
     return Sources(
@@ -41,8 +41,8 @@ def _sources(options: Namespace, *outputs: str | Path | None) -> "Sources":
 
 
 def train(options: Namespace) -> int:
-    sources = _sources(options, options.output)
-    check_outputs([options.output], [options.start, options.imagenet])
+    check_outputs((options.output, MODEL), inputs=[options.start, *library.installed_models().values()])
+    sources = _sources(options)
     if options.imagenet and (options.arch != "resnet34" or options.start):
         raise UsageError("--imagenet goes with --arch resnet34, and not with --from.")
     from trainer.lab import training
@@ -68,7 +68,8 @@ def train(options: Namespace) -> int:
 
 
 def validate(options: Namespace) -> int:
-    sources = _sources(options, options.output, options.json)
+    check_outputs((options.output, PDF), (options.json, RECORDS))
+    sources = _sources(options)
     from trainer.lab.validation import validate
     from workstation.quality.model import load_model
     from workstation.report.findings_pdf import findings_pdf
@@ -78,9 +79,9 @@ def validate(options: Namespace) -> int:
         if options.json == "-":
             show(json.dumps([record]))
         elif options.json:
-            write_whole(Path(options.json), json.dumps([record], indent=1).encode())
+            Output(Path(options.json), RECORDS).write(json.dumps([record], indent=1).encode())
         if options.output:
-            write_whole(options.output, findings_pdf(findings))
+            Output(options.output, PDF).write(findings_pdf(findings))
         watcher.show(findings)
     return report_failures(record["unreadable"])
 
@@ -88,7 +89,7 @@ def validate(options: Namespace) -> int:
 def match(options: Namespace) -> int:
     from trainer.matching import match_folder
 
-    check_outputs([options.output], [])
+    check_outputs((options.output, MATCH_LOG))
     if not options.folder.is_dir():
         raise UsageError(f"{options.folder} is not a folder.")
     with watcher_for(options) as watcher:
@@ -98,7 +99,7 @@ def match(options: Namespace) -> int:
 
 
 def fit_filter(options: Namespace) -> int:
-    check_outputs([options.output, options.cache], [options.log, options.mates])
+    check_outputs((options.output, FILTER), (options.cache, MEASURES))
     from trainer.filtering.fitting import Method
     from trainer.filtering.job import FilterJob, fit
 

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from workstation.cli import terminal
-from workstation.core.files import write_whole
+from workstation.core.files import Output
 from workstation.core.findings import Findings
+from workstation.core.output_kinds import PDF
 from workstation.quality import library
 from workstation.quality.model_file import is_model_file
 
@@ -56,10 +57,10 @@ def selftest(options: Namespace) -> int:
     from workstation.quality.selftest import selftest
     from workstation.report.findings_pdf import findings_pdf
 
-    terminal.check_outputs([options.output], [])
+    terminal.check_outputs((options.output, PDF))
     with terminal.watcher_for(options) as watcher:
         passed, findings = selftest(options.device)
         if options.output:
-            write_whole(options.output, findings_pdf(findings))
+            Output(options.output, PDF).write(findings_pdf(findings))
         watcher.show(findings)
     return int(not passed)

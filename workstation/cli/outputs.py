@@ -13,13 +13,15 @@ from workstation.cli.cases import take_in
 from workstation.cli.terminal import Terminal, check_outputs, say
 from workstation.core import levels
 from workstation.core.errors import UsageError
+from workstation.core.output_kinds import PDF, Kind
 from workstation.core.progress import Progress
 from workstation.core.settings import load_settings
+from workstation.formats.folders import find_images
 from workstation.report import exports
 
 
-def _with_marks(options: Namespace, write: Callable[[Results, list[Mark], Progress], None]) -> int:
-    check_outputs([options.output], [options.path])
+def _with_marks(options: Namespace, kind: Kind, write: Callable[[Results, list[Mark], Progress], None]) -> int:
+    check_outputs((options.output, kind), inputs=find_images([options.path]))
     path, status = Path(options.path), 0
     with Case(path if is_case(path) else None, options.examiner) as case, Terminal() as terminal:
         originals = Originals(case)
@@ -49,6 +51,7 @@ def report(options: Namespace) -> int:
     )
     return _with_marks(
         options,
+        PDF,
         lambda results, marks, progress: build_report(results, marks, choices, progress).save(
             results.case, options.output
         ),
@@ -58,5 +61,6 @@ def report(options: Namespace) -> int:
 def export(options: Namespace) -> int:
     return _with_marks(
         options,
+        exports.KINDS[options.format],
         lambda results, marks, progress: exports.export(results, marks, options.format, options.output, progress),
     )

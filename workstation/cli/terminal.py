@@ -16,8 +16,9 @@ from tqdm import tqdm
 
 from trainer.watcher import Watcher
 from workstation.core.errors import CancelledError, UsageError
-from workstation.core.files import refuse_overwriting, replacing
+from workstation.core.files import Output
 from workstation.core.findings import Findings
+from workstation.core.output_kinds import RECORDS, Kind
 
 
 def printable(text: str) -> str:
@@ -48,17 +49,13 @@ def report_failures(failures: Iterable[str]) -> int:
     return int(bool(messages))
 
 
-def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
-    """Before the work, so that a slip costs nothing."""
-    sources = list(filter(None, inputs))
-    paths = [Path(output) for output in outputs if output and output != "-"]
-    for path in paths:
-        if path.is_dir() or not path.parent.is_dir():
-            raise UsageError(
-                f"Cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}."
-            )
-        refuse_overwriting(path, sources)
-    if len({path.resolve() for path in paths}) < len(paths):
+def check_outputs(*outputs: tuple[str | Path | None, Kind], inputs: Iterable[str | Path | None] = ()) -> None:
+    """Takes options as they were parsed, so some may be absent, or "-" for standard output."""
+    sources = [source for source in inputs if source]
+    files = [Output(Path(name), kind, sources) for name, kind in outputs if name and name != "-"]
+    for file in files:
+        file.check()
+    if len({str(file.path.resolve()).casefold() for file in files}) < len(files):
         raise UsageError("Two outputs have the same name.")
 
 
@@ -71,7 +68,7 @@ def json_array(destination: str | None) -> Iterator[Callable[[Any], None]]:
     with ExitStack() as stack:
         file = sys.stdout
         if destination != "-":
-            file = stack.enter_context(stack.enter_context(replacing(Path(destination))).open("w"))
+            file = stack.enter_context(stack.enter_context(Output(Path(destination), RECORDS).replacing()).open("w"))
         separator = ""
 
         def add(record: Any) -> None:

@@ -10,7 +10,8 @@ from typing import final
 import numpy as np
 
 from workstation.core.errors import UnreadableFileError
-from workstation.core.files import write_whole
+from workstation.core.files import Output
+from workstation.core.output_kinds import FILTER
 from workstation.pfqa import network_outputs, texture
 from workstation.pfqa.possibility import QualityModels
 
@@ -75,7 +76,7 @@ class Filter:
 def write_filter(path: Path, fitted: Filter) -> None:
     content = {"format": FORMAT, "version": FORMAT_VERSION, **asdict(fitted)}
     del content["sha256"]
-    write_whole(path, json.dumps(content, indent=1, allow_nan=False).encode())
+    Output(path, FILTER).write(json.dumps(content, indent=1, allow_nan=False).encode())
 
 
 def read_filter(path: Path) -> Filter:

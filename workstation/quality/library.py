@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from workstation.core.errors import ModelError, UsageError
-from workstation.core.files import refuse_overwriting, write_whole
+from workstation.core.files import Output, write_whole
 from workstation.core.model_info import ModelInfo
+from workstation.core.output_kinds import MODEL
 from workstation.core.paths import resource, user_folder
 from workstation.core.progress import now
 from workstation.core.settings import load_settings
@@ -68,8 +69,8 @@ def install(path: Path) -> str:
 
 
 def export(name_or_path: str | Path, output: Path) -> None:
-    refuse_overwriting(output, installed_models().values())
-    write_whole(output, find_model(name_or_path).read_bytes())
+    model = find_model(name_or_path)
+    Output(output, MODEL, [model, *installed_models().values()]).write(model.read_bytes())
 
 
 def installed_name(name_or_path: str | Path) -> str:

@@ -19,10 +19,11 @@ from workstation.casework.verification import check_trail
 from workstation.core import levels
 from workstation.core.errors import CaseError, UnreadableFileError, UsageError
 from workstation.core.model_info import ModelInfo
+from workstation.core.output_kinds import PDF
 from workstation.core.progress import Progress, counted, now, unwatched
 from workstation.core.settings import load_settings
 from workstation.report import typesetting as ts
-from workstation.report.exports import deliver
+from workstation.report.exports import deliver, output_from
 from workstation.report.mark_page import mark_page
 
 MOST_MARKS = 1000
@@ -58,7 +59,7 @@ class Report:
     pdf: bytes
 
     def save(self, case: Case, path: Path) -> None:
-        deliver(case, path, self.pdf, "Report", {"report": self.id, "marks": self.marks})
+        deliver(case, output_from(case, path, PDF), self.pdf, "Report", {"report": self.id, "marks": self.marks})
 
 
 def _logo(path: str) -> Flowable:

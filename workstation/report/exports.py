@@ -10,9 +10,10 @@ import numpy as np
 from workstation.casework.case import Case, case_key
 from workstation.casework.marks import Mark
 from workstation.casework.results import Results
+from workstation.core import output_kinds
 from workstation.core.assessment import Assessment
 from workstation.core.errors import UsageError, WorkstationError
-from workstation.core.files import refuse_overwriting, replacing
+from workstation.core.files import Output
 from workstation.core.minutia import Minutia
 from workstation.core.progress import Progress, counted, unwatched
 from workstation.core.settings import load_settings
@@ -40,17 +41,29 @@ _RECORD_COLUMNS = (
     "development",
     "notes",
 )
+KINDS = {
+    "efs": output_kinds.TRANSACTION,
+    "iso": output_kinds.ISO_TEMPLATE,
+    "xyt": output_kinds.XYT_TEMPLATE,
+    "csv": output_kinds.table((*_CASE_COLUMNS, *_RECORD_COLUMNS)),
+}
 
 
-def deliver(case: Case, path: Path, data: bytes, action: str, facts: dict[str, object]) -> None:
+def output_from(case: Case, path: Path, kind: output_kinds.Kind) -> Output:
+    """A case holds copies of its images, but a quick look reads them where they are."""
+    output = Output(path, kind, [case.path] if case.path else [mark.source.file for mark in case.marks()])
+    output.check()
+    return output
+
+
+def deliver(case: Case, output: Output, data: bytes, action: str, facts: dict[str, object]) -> None:
     """Writes the file, and puts it in place only once the audit entry is safe."""
-    refuse_overwriting(path, [case.path] if case.path else {mark.source.file for mark in case.marks()})
-    with replacing(path) as unfinished:
+    with output.replacing() as unfinished:
         unfinished.write_bytes(data)
         with case.editing(action) as transaction:
             number = sum(field.startswith("output") for field, _ in case.store.fields("case", 0)) + 1
-            output = {**facts, "file": path.name, "sha256": hashlib.sha256(data).hexdigest()}
-            transaction.set(case_key(f"output {number}"), output)
+            entry = {**facts, "file": output.path.name, "sha256": hashlib.sha256(data).hexdigest()}
+            transaction.set(case_key(f"output {number}"), entry)
 
 
 def _score_rows(results: Results, marks: Sequence[Mark], progress: Progress) -> Iterator[list[object]]:
@@ -116,6 +129,7 @@ def _latent(results: Results, listed: Mark) -> Latent:
 
 def export(results: Results, marks: Sequence[Mark], kind: str, path: Path, progress: Progress = unwatched) -> None:
     case = results.case
+    output = output_from(case, path, KINDS[kind])
     if kind == "csv":
         data = csv_bytes([(*_CASE_COLUMNS, *_RECORD_COLUMNS), *_score_rows(results, marks, progress)])
     elif kind == "efs":
@@ -132,4 +146,4 @@ def export(results: Results, marks: Sequence[Mark], kind: str, path: Path, progr
             data = templates.write_iso(minutiae, size, _measured_ppi(mark, assessment))
         else:
             data = templates.write_xyt(minutiae, size[1])
-    deliver(case, path, data, "Export", {"format": kind, "marks": [mark.id for mark in marks]})
+    deliver(case, output, data, "Export", {"format": kind, "marks": [mark.id for mark in marks]})

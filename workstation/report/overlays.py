@@ -8,16 +8,19 @@ from typing import Any
 import cv2
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from workstation.core import levels, symbols
 from workstation.core.assessment import Assessment
-from workstation.core.files import write_whole
+from workstation.core.errors import UsageError
+from workstation.core.files import Output
 from workstation.core.image import MarkImage, to_eight_bits
 from workstation.core.maps import Box
+from workstation.core.output_kinds import PICTURE, SOFTWARE, Kind
 from workstation.core.scale import Scale
 
 _OPACITY = 0.45
-MAP_KINDS = ("levels", "contribution", "overlay")
+MAP_KINDS = ("overlay", "contribution", "levels")  # the level map vouches for old maps, so it is replaced last
 _STRIP = 512
 
 
@@ -56,20 +59,57 @@ def encoded(picture: np.ndarray | Image.Image, scale: Scale | None, as_tiff: boo
     """PNG or TIFF. Only a measured resolution is written into the file."""
     image = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture
     file = io.BytesIO()
-    options: dict[str, Any] = {"compression": "tiff_lzw"} if as_tiff else {"compress_level": 1}
+    options: dict[str, Any]
+    if as_tiff:
+        options = {"compression": "tiff_lzw", "software": SOFTWARE}
+    else:
+        options = {"compress_level": 1, "pnginfo": PngInfo()}
+        options["pnginfo"].add_text("Software", SOFTWARE)
     if scale and scale.is_measured:
         options["dpi"] = scale.ppi, scale.ppi
     image.save(file, "TIFF" if as_tiff else "PNG", **options)
     return file.getvalue()
 
 
+def _level_palette() -> bytes:
+    return levels.level_table(levels.STANDARD)[:, :3].tobytes()
+
+
+def _is_our_map(path: Path) -> bool:
+    """Release 0.1.0 did not name itself in its maps. They are told by the palette of the level map beside them."""
+    if PICTURE.recognises(path):
+        return True
+    level_map = path.with_name(f"{path.name.rsplit('.', 2)[0]}.levels.png")
+    try:
+        with Image.open(path, formats=["PNG"]) as picture, Image.open(level_map, formats=["PNG"]) as beside:
+            is_unnamed = "Software" not in picture.info and "Software" not in beside.info
+            return is_unnamed and picture.size == beside.size and bytes(beside.getpalette() or []) == _level_palette()
+    except (OSError, Image.DecompressionBombError):
+        return False
+
+
+def _map_outputs(folder: Path, stem: str) -> list[Output]:
+    return [Output(folder / f"{stem}.{name}.png", Kind(PICTURE.name, _is_our_map)) for name in MAP_KINDS]
+
+
+def check_maps(folder: Path, stems: Sequence[str]) -> None:
+    """Also makes the folder."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    for stem in stems:
+        for output in _map_outputs(folder, stem):
+            output.check()
+
+
 def save_maps(folder: Path, stem: str, image: MarkImage, assessment: Assessment) -> None:
     indexed = Image.fromarray(assessment.levels)
-    indexed.putpalette(levels.level_table(levels.STANDARD)[:, :3].tobytes())
+    indexed.putpalette(_level_palette())
     pictures: list[np.ndarray | Image.Image] = [
-        indexed,
-        assessment.maps.draw_heat(Box(0, 0, *image.size)),
         overlay(image, assessment),
+        assessment.maps.draw_heat(Box(0, 0, *image.size)),
+        indexed,
     ]
-    for kind, picture in zip(MAP_KINDS, pictures, strict=True):
-        write_whole(folder / f"{stem}.{kind}.png", encoded(picture, assessment.scale), make_folder=True)
+    for output, picture in zip(_map_outputs(folder, stem), pictures, strict=True):
+        output.write(encoded(picture, assessment.scale))

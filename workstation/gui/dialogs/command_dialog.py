@@ -11,8 +11,9 @@ from PySide6.QtCore import QProcess, QTimer
 from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
 from workstation.core.child_process import own_command
-from workstation.core.files import write_whole
+from workstation.core.files import Output
 from workstation.core.findings import Findings
+from workstation.core.output_kinds import FILTER, PDF, RECORDS
 from workstation.gui import widgets
 from workstation.gui.dialogs.findings_view import FindingsView
 from workstation.gui.panels.status import ProgressLine
@@ -140,8 +141,10 @@ class CommandDialog(QDialog):
         """A button that copies `name` out of the scratch folder."""
 
         def save() -> None:
+            made = self.scratch / name
             if path := widgets.pick_output(self, text.rstrip("…"), name, kinds):
-                self.workspace.attempt(lambda: write_whole(path, (self.scratch / name).read_bytes()))
+                kind = next(kind for kind in (PDF, FILTER, RECORDS) if kind.recognises(made))
+                self.workspace.attempt(lambda: Output(path, kind).write(made.read_bytes()))
 
         return widgets.button(text, save)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu
 
+from workstation.core.output_kinds import PICTURE
 from workstation.core.progress import Progress
 from workstation.gui import widgets
 from workstation.gui.menus.actions import Actions
@@ -50,7 +51,8 @@ def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist, viewer
             if not path:
                 return to_qimage(picture[mark.box.slices]).copy()
             data = overlays.encoded(picture, assessment.scale, as_tiff=path.suffix.lower() in (".tif", ".tiff"))
-            return exports.deliver(case, path, data, "Export", {"format": "overlay", "marks": [mark.id]})
+            output = exports.output_from(case, path, PICTURE)
+            return exports.deliver(case, output, data, "Export", {"format": "overlay", "marks": [mark.id]})
 
         run_modally(
             window, workspace, draw, lambda image: saved(path) if path else QApplication.clipboard().setImage(image)
