@@ -1,12 +1,12 @@
 """Parses the command line and runs one command. Nothing heavy is imported until a command needs it."""
 
-import importlib
 import io
 import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
 
+from workstation.cli.arguments.shared import Run
 from workstation.cli.parser import build_parser
 from workstation.core.child_process import SERVE_ARGUMENT, serve_parent
 from workstation.core.crash_log import explain
@@ -22,9 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     options = build_parser().parse_args(arguments or ["open"])
-    module, function = options.run.split(".")
+    run: Run = options.run
     try:
-        return int(getattr(importlib.import_module(f"workstation.cli.{module}"), function)(options) or 0)
+        return run(options) or 0
     except (KeyboardInterrupt, CancelledError):
         print("fingermark: stopped.", file=sys.stderr)
         return 1

@@ -1,0 +1,32 @@
+"""`report` and `export`."""
+
+from workstation import cli
+from workstation.cli.arguments.shared import Commands, command
+
+
+def add_commands(commands: Commands) -> None:
+    shared = "--examiner", "--mark", "--ppi"
+    report = command(
+        commands,
+        "report",
+        lambda given: cli.outputs.report(given),
+        "write a PDF report on an image or a case",
+        *shared,
+        output="OUT.pdf",
+    )
+    report.add_argument("--reviewer", default="", metavar="NAME")
+    report.add_argument("--logo", default="", metavar="IMAGE")
+    report.add_argument("--page-size", type=str.lower, choices=("a4", "letter"), default="a4")
+    report.add_argument("--audit-trail", action="store_true", help="append the audit trail and its last hash")
+    report.add_argument("--colour-blind", action="store_true", help="use the palette for colour-blind readers")
+    export = command(
+        commands,
+        "export",
+        lambda given: cli.outputs.export(given),
+        "write features or scores for other systems",
+        *shared,
+        output="OUT",
+    )
+    export.add_argument("--format", type=str.lower, choices=("efs", "iso", "xyt", "csv"), required=True)
+    for parser in (report, export):
+        parser.add_argument("path", metavar="PATH")
