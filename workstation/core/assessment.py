@@ -1,6 +1,6 @@
 """What a model says about one image."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, final
 
@@ -108,7 +108,7 @@ class Assessment:
             "distribution": None if self.distribution is None else self.distribution.round(9).tolist(),
             "area_mm2": [round(area, 2) for area in self.area_mm2],
             "minutiae": [vars(minutia).copy() for minutia in self.minutiae],
-            "singularities": [asdict(point) for point in self.singularities],
+            "singularities": [point.to_record() for point in self.singularities],
             "width": self.size[0],
             "height": self.size[1],
             "ppi": self.scale and self.scale.ppi,

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 MinutiaType = Literal["ending", "bifurcation", "other"]
 
@@ -28,6 +28,13 @@ class Minutia:
 
 @dataclass(frozen=True)
 class Singularity:
+    """An `inferred` one was not seen: the flow around a gap in the ridges puts it there."""
+
     x: float
     y: float
     type: Literal["core", "delta"]
+    inferred: bool = False
+
+    def to_record(self) -> dict[str, Any]:
+        record = {"x": self.x, "y": self.y, "type": self.type}
+        return {**record, "inferred": True} if self.inferred else record

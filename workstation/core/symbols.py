@@ -7,8 +7,9 @@ import numpy as np
 from workstation.core.minutia import Minutia, Singularity
 from workstation.core.scale import STANDARD_PPI
 
-KEY = "○ ridge ending   □ bifurcation   ◎ core   △ delta"
+KEY = "○ ridge ending   □ bifurcation   ◎ core   △ delta   dashed: inferred, not seen"
 TAIL = 3.2  # in radii
+_DASHES = 6
 _RADIUS_INCHES = 0.0095
 
 
@@ -32,8 +33,17 @@ def minutia_lines(minutiae: Iterable[Minutia], radius: float) -> list[np.ndarray
     return lines
 
 
+def _dashes(line: np.ndarray) -> list[np.ndarray]:
+    places = np.linspace(0, len(line) - 1, 2 * _DASHES + 1)[:-1]
+    ends = np.stack([np.interp(places, range(len(line)), axis) for axis in line.T], 1)
+    return list(ends.reshape(_DASHES, 2, 2))
+
+
 def singularity_lines(points: Iterable[Singularity], radius: float) -> list[np.ndarray]:
     rings = {"core": ((2.4, 24), (1.1, 16)), "delta": ((3.0, 3),)}
-    return [
-        _ring(point.x, point.y, radius * size, corners, 90) for point in points for size, corners in rings[point.type]
-    ]
+    lines = []
+    for point in points:
+        outer, *inner = (_ring(point.x, point.y, radius * size, corners, 90) for size, corners in rings[point.type])
+        lines += _dashes(outer) if point.inferred else [outer]
+        lines += inner
+    return lines
