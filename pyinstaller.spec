@@ -2,6 +2,7 @@
 
 import sys
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 import torch
@@ -21,7 +22,8 @@ TITLE = "Fingermark Workstation"
 FOLDER = f"fingermark-{__version__}-{'cuda' if torch.version.cuda else 'cpu'}"
 ICON = str(ROOT / "resources" / "icon.png")
 EXCLUDED = ["PyQt5", "PyQt6", "PySide2", "readline", "tkinter", "keras", "pyfing", "pandas", "triton", "mypy", "pytest"]
-LOADED_BY_PATH = ("nbis", "torchvision")  # their libraries are not imported, so PyInstaller misses them
+# Their libraries are not imported, so PyInstaller misses them. NIST's tools are built in only if they are installed.
+LOADED_BY_PATH = [name for name in ("nbis", "torchvision") if find_spec(name)]
 LIBRARY_PATTERNS = ["*.so", "*.pyd", "*.dll", "*.dylib"]
 GPL_ONLY = ("virtualkeyboard", "libreadline")
 
@@ -42,7 +44,7 @@ def licence_files(name: str, seen: set[str]) -> list[tuple[str, str]]:
         if Path(file.locate()).is_file()
     ]
     for need in map(Requirement, distribution.requires or ()):
-        if not need.marker or need.marker.evaluate({"extra": ""}):
+        if not need.marker or need.marker.evaluate({"extra": "nist" if name == "fingermark-workstation" else ""}):
             found += licence_files(need.name, seen)
     return found
 

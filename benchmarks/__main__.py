@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import Inputs
+from trainer import peers
 from workstation.core.threads import core_count
 
 SECTIONS = {
@@ -21,6 +22,8 @@ options = parser.parse_args()
 if unknown := set(options.sections) - set(SECTIONS):
     parser.error(f"no such section: {', '.join(unknown)}")
 
+if not peers.has_nist():
+    print("NFIQ 2 and Bozorth3 are left out, since they need the optional extra 'nist'.")
 with tempfile.TemporaryDirectory() as folder:
     os.environ["FINGERMARK_HOME"] = folder
     inputs, has_failed = Inputs(Path(folder), options.times), False

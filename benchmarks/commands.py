@@ -27,9 +27,7 @@ def folder(inputs: Inputs) -> Iterator[Row]:
 
     yield "Command: a folder of 100 marks", str(assess(100)), ""
     own, theirs = assess(1000), nfiq2_on_folder(inputs.marks(1000))
-    work, _, ratio = beside(
-        f"Command: a folder of 1,000 marks, {core_count()} cores", own.seconds, "NFIQ 2", theirs.seconds
-    )
+    work, _, ratio = beside(f"Command: a folder of 1,000 marks, {core_count()} cores", own.seconds, "NFIQ 2", theirs)
     yield work, str(own), ratio
     if inputs.times > 1:
         yield f"Command: a folder of {1000 * inputs.times:,} marks", str(assess(1000 * inputs.times)), ""

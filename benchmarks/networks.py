@@ -9,8 +9,7 @@ import numpy as np
 import torch
 
 import workstation
-from benchmarks.timing import Inputs, Row, beside, once, seconds
-from trainer import peers
+from benchmarks.timing import Inputs, Row, beside, nfiq2_on_each, once, seconds
 from workstation.core.image import MarkImage
 from workstation.core.scale import Scale
 from workstation.quality.assess import assess_image
@@ -30,7 +29,7 @@ _SCALE = Scale(500, "user")
 
 def assessment(inputs: Inputs) -> Iterator[Row]:
     images, threads = [inputs.mark(number) for number in range(12)], torch.get_num_threads()
-    theirs = seconds(lambda: list(map(peers.nfiq2, images)), 3) / len(images)
+    theirs = nfiq2_on_each(images)
     for count in sorted({1, threads}):
         torch.set_num_threads(count)
         own = seconds(lambda: [workstation.assess(image, 500, device="cpu") for image in images], 5) / len(images)
@@ -38,7 +37,7 @@ def assessment(inputs: Inputs) -> Iterator[Row]:
     for image in (images[0][160:352, 160:352].copy(), np.block([images[:3], images[3:6], images[6:9]])):
         own = seconds(partial(workstation.assess, image, 500, device="cpu"), 5)
         work = "API: whole assessment, {} × {}".format(*image.shape)
-        yield beside(work, own, "NFIQ 2", seconds(partial(peers.nfiq2, image), 3))
+        yield beside(work, own, "NFIQ 2", nfiq2_on_each([image]))
     yield beside(
         "API: 100 megapixels of 16 bits, from a file", once(partial(workstation.assess, inputs.card, device="cpu"))
     )

@@ -16,6 +16,7 @@ import numpy as np
 import psutil
 from PIL import Image
 
+from trainer import peers
 from trainer.simulation.ridge_generator import generate_print
 from workstation.core.child_process import own_command
 from workstation.core.threads import core_count
@@ -45,8 +46,9 @@ def spoken(duration: float) -> str:
     return f"{duration * 1000:.3g} ms" if duration < 0.9995 else f"{duration:.3g} s"
 
 
-def beside(work: str, own: float, peer: str = "", theirs: float = 0) -> Row:
-    return work, spoken(own), f"{peer}: {spoken(theirs)} ({theirs / own:.1f} times ours)" if peer else ""
+def beside(work: str, own: float, peer: str = "", theirs: float | None = None) -> Row:
+    """`theirs` is None where there is no peer, or it is not installed."""
+    return work, spoken(own), f"{peer}: {spoken(theirs)} ({theirs / own:.1f} times ours)" if theirs else ""
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,12 @@ def python(script: str, *arguments: object) -> Usage:
     return run(sys.executable, "-c", script, *arguments)
 
 
-def nfiq2_on_folder(folder: Path) -> Usage:
-    return python(_NFIQ2_FOLDER, folder, core_count())
+def nfiq2_on_folder(folder: Path) -> float | None:
+    return python(_NFIQ2_FOLDER, folder, core_count()).seconds if peers.has_nist() else None
+
+
+def nfiq2_on_each(images: list[np.ndarray]) -> float | None:
+    return seconds(lambda: list(map(peers.nfiq2, images)), 3) / len(images) if peers.has_nist() else None
 
 
 @dataclass

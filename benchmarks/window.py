@@ -86,7 +86,7 @@ def window(inputs: Inputs) -> Iterator[Row]:
     shown.files.open_paths([folder])
     _until(lambda: workspace.jobs.is_idle and all(mark.assessment for mark in workspace.case.marks()))
     own = time.perf_counter() - started
-    yield beside(f"Window: open and assess a folder of {count:,}", own, "NFIQ 2", nfiq2_on_folder(Path(folder)).seconds)
+    yield beside(f"Window: open and assess a folder of {count:,}", own, "NFIQ 2", nfiq2_on_folder(Path(folder)))
     dialog = ReportDialog(shown, workspace, workspace.case.marks(), STANDARD)
     yield beside("Window: preview a report on them", once(lambda: _until(lambda: dialog.report)))
     dialog.reject()

@@ -1,4 +1,7 @@
-"""Outside tools: NIST's MINDTCT, Bozorth3 and NFIQ 2, and the LEADER extractor. All expect 500 ppi."""
+"""Outside tools: NIST's MINDTCT, Bozorth3 and NFIQ 2, and the LEADER extractor. All expect 500 ppi.
+
+Each is an optional extra, and is imported only when it is used.
+"""
 
 import os
 import struct
@@ -8,20 +11,38 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-import nbis
 import numpy as np
 
 from trainer.points import ANGLE, CONFIDENCE, ENDING, X, Y, as_points
 from workstation.core.child_process import ChildDiedError, call_in_spare_process
+from workstation.core.errors import UsageError
 
 BOZORTH_MINUTIAE = 150
 _SMALLEST_SIDE = 64
+_NEEDS_EXTRA = "needs the optional extra 'nist' (in the program's folder: pip install \".[nist]\")"
+NFIQ2_LEFT_OUT = f"NFIQ 2 is left out of the rivals, since it {_NEEDS_EXTRA}."
 
 _LEADER_OUTPUT_LAYERS = ("input", "head_conv", "head_atan", "head_nms", "head_conc", "nms")
 
 
+def has_nist() -> bool:
+    """By importing it, since on some platforms it installs but its library does not load."""
+    try:
+        import nbis  # noqa: F401
+    except (ImportError, OSError):
+        return False
+    return True
+
+
+def require_nist(tool: str) -> None:
+    if not has_nist():
+        raise UsageError(f"{tool} {_NEEDS_EXTRA}.")
+
+
 @cache
 def _nbis(with_nfiq2: bool = False) -> Any:
+    import nbis
+
     return nbis.new_nbis_extractor(
         nbis.NbisExtractorSettings(
             min_quality=0, get_center=False, check_fingerprint=False, compute_nfiq2=with_nfiq2, ppi=500
@@ -34,6 +55,8 @@ def _encoded(image: np.ndarray) -> bytes:
 
 
 def mindtct(image: np.ndarray) -> np.ndarray:
+    import nbis
+
     try:
         found = _nbis().extract_minutiae(_encoded(image)).get() if min(image.shape) >= _SMALLEST_SIDE else []
     except nbis.NbisError:
@@ -45,6 +68,8 @@ def mindtct(image: np.ndarray) -> np.ndarray:
 
 def nfiq2(image: np.ndarray) -> float:
     """NFIQ 2's score, or NaN where it refuses the image."""
+    import nbis
+
     try:
         if min(image.shape) >= _SMALLEST_SIDE:
             return float(_nbis(with_nfiq2=True).extract_minutiae(_encoded(image)).quality().score)

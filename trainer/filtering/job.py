@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from trainer import peers
 from trainer.filtering import figures
 from trainer.filtering.fitting import Lesson, Method, fit_filter
 from trainer.filtering.study import cross_fit, find_probes, join, measure_images
@@ -36,9 +37,11 @@ class FilterJob:
 
 def fit(job: FilterJob, watcher: Watcher) -> list[str]:
     """Returns a message for each image that could not be read."""
+    if job.with_nfiq2:
+        peers.require_nist("NFIQ 2")
     log, model = read_match_log(job.log, job.log_options), find_model(job.model)
     probes = find_probes(log, job.matcher, job.images, log.unused)
-    with_nfiq2 = job.with_nfiq2 or len(probes) <= _QUICK_FOR_NFIQ2
+    with_nfiq2 = job.with_nfiq2 or (peers.has_nist() and len(probes) <= _QUICK_FOR_NFIQ2)
     paths, measures, failures = measure_images(sorted(probes), model, job.scale, with_nfiq2, job.cache, watcher)
     study = join(log, job.matcher, probes, paths, measures, job.threshold)
     held_out = cross_fit(study, job.method, watcher)
@@ -52,7 +55,9 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
         fitted_on=f"{len(paths):,} images of {job.log.name}, with {job.method.truth.upper()}, on {now()[:10]}",
     )
     notes = [*log.notes, *(f"Not used ({count:,}): {reason}." for reason, count in log.unused.items())]
-    if not with_nfiq2:
+    if not peers.has_nist():
+        notes.append(peers.NFIQ2_LEFT_OUT)
+    elif not with_nfiq2:
         notes.append("NFIQ 2 is left out of the rivals, since it would more than double the time. You can ask for it.")
     findings = figures.describe(study, held_out, fitted, notes)
     write_filter(job.output, fitted)

@@ -79,11 +79,13 @@ def compare_models(models: Mapping[str, Model], held_out: Labelled, watcher: Wat
 def validate(
     model: Model, sources: Sources, threshold: float | None, watcher: Watcher
 ) -> tuple[dict[str, Any], Findings]:
+    with_nfiq2 = peers.has_nist()
+
     def measure(sample: Sample) -> Measured:
         image = sample.load()
         assessment = assess_image(model, image, sample.scale)
-        nfiq2 = peers.nfiq2_rank(at_standard_scale(image, assessment))
-        rivals = {"NFIQ 2": nfiq2, "Minutia count": len(assessment.minutiae)}
+        rivals = {"NFIQ 2": peers.nfiq2_rank(at_standard_scale(image, assessment))} if with_nfiq2 else {}
+        rivals["Minutia count"] = len(assessment.minutiae)
         return Measured(_distribution(assessment), not assessment.regions, rivals)
 
     with Gathering(sources) as gathering:
@@ -104,6 +106,7 @@ def validate(
         "graders": labelled.graders,
         "not_used": dict(gathering.unused),
         "unreadable": failures,
+        "rivals_left_out": [] if with_nfiq2 else ["NFIQ 2"],
         "agreement": agreement(predicted, labelled.targets, labelled.scores, labelled.groups),
         "spearman_with_graders": bootstrap(
             lambda rows: {name: spearman(q[rows], means[rows]) for name, q in qualities.items()}, labelled.groups
@@ -141,6 +144,8 @@ def validate(
         *found.notes,
         f"{_REFUSAL_NOTE} There were {record['no_ridge_detail']}.",
     ]
+    if not with_nfiq2:
+        notes.append(peers.NFIQ2_LEFT_OUT)
     notes.append("Images that the model was trained on would flatter it: use others.")
     return record, Findings(
         f"Validation of {info.name} {info.version}", notes, [*tables, *found.tables], [*charts, *found.charts]
