@@ -14,7 +14,7 @@ from tests.helpers import pixels, sample, save, written
 from workstation.core.child_process import ChildDiedError, ChildProcess
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import check_size
-from workstation.formats import images, rasters
+from workstation.formats import images
 from workstation.formats.images import ImageFile
 
 GREY = pixels("powdered-mark")[40:440, 60:400]
@@ -67,9 +67,9 @@ def test_pages_are_images_and_previews_are_not(tmp_path):
     file = ImageFile.open(path)
     assert [(file.image(index).size, file.image(index).tagged_ppi) for index in range(file.count)] == [
         ((340, 400), 500),
-        ((340, 50), None),
+        ((340, 100), 1000),
     ]
-    assert "two resolutions" in file.image(1).import_note
+    assert file.image(1).import_note == "Resampled from 1000 × 500 ppi to 1000 ppi."
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "BMP", "JPEG2000", "PPM"])
@@ -138,4 +138,4 @@ def test_public_tiff_and_jpeg_2000_samples(data):
         with Image.open(data / "formats/tiff" / name) as expected:
             found = np.atleast_3d(first(f"tiff/{name}").pixels)
             assert np.abs(found / np.iinfo(found.dtype).max * 255 - expected.convert("RGB")).mean() < 2
-    assert rasters.count_pages((data / "formats/tiff/multipage.tiff").read_bytes()) == 3
+    assert ImageFile.open(data / "formats/tiff/multipage.tiff").count == 3

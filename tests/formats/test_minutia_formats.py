@@ -44,7 +44,7 @@ def transaction(minutiae, ppi=500, outline=None):
 
 @given(MINUTIAE, st.integers(300, 2400), st.sampled_from([None, OUTLINE]))
 def test_extended_features_come_back_to_the_same_pixel(minutiae, ppi, outline):
-    [image] = embedded_images(transaction(minutiae, ppi, outline))
+    [image] = embedded_images(transaction(minutiae, ppi, outline)).images
     assert_same(read_minutiae(image.minutia_records[0], 200, image.ppi[0])[0], minutiae, 0.5, 0.5)
 
 
@@ -83,7 +83,7 @@ def test_fuzzed_files_are_read_or_refused_cleanly(drawn):
         whole[start : start + drawn.draw(st.sampled_from([len(inserted), len(inserted), 0, 40]))] = inserted
     found = []
     with contextlib.suppress(UnreadableFileError):
-        for image in embedded_images(bytes(whole)):
+        for image in embedded_images(bytes(whole)).images:
             found += [
                 m for record in image.minutia_records for m in read_minutiae(record, 200, image.ppi and image.ppi[0])[0]
             ]
@@ -107,7 +107,7 @@ def test_a_template_beside_an_image_is_imported_only_if_it_fits(tmp_path):
 @pytest.mark.parametrize(
     ("name", "count", "size", "ppi"),
     [
-        ("all-supported-types.an2", 5, (1608, 1000), 490),
+        ("all-supported-types.an2", 6, (1608, 1000), 490),
         ("type-13-tip-eji-wsq.an2", 5, (344, 370), 500),
         ("type-14-amp-nqm-utf8.an2", 3, (804, 1000), 500),
         ("type-4-tpcard.an2", 14, (804, 752), 500),

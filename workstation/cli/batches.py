@@ -40,6 +40,8 @@ def _records(files: Sequence[str], examine: Examine, failed: Record) -> Iterator
             file = ImageFile.open(Path(files[number]))
         except Exception as error:
             return [{"file": files[number], "index": 0, "sha256": None, **failure(error)}]
+        if file.remark:
+            say(f"{files[number]}: {file.remark}")
         records = []
         for index in range(file.count):
             try:
@@ -127,7 +129,7 @@ def _assessment_line(record: Record) -> str:
 
 
 def assess(options: Namespace) -> int:
-    files = list(find_images(options.paths))
+    files = list(find_images(options.paths, say))
     _check_outputs(options, RESULT_COLUMNS, files)
     stems = _unique_stems(files, options.maps) if options.maps else []
     if options.maps:
@@ -152,7 +154,7 @@ def assess(options: Namespace) -> int:
 
 
 def apply_filter(options: Namespace) -> int:
-    files, fitted = list(find_images(options.paths)), read_filter(options.filter)
+    files, fitted = list(find_images(options.paths, say)), read_filter(options.filter)
     columns = ("effective", "eq", "iq", "score", "status", "message")
     _check_outputs(options, columns, [*files, options.filter])
     load_model(model_of(fitted.model_name, fitted.model_sha256))

@@ -25,7 +25,7 @@ def take_in(originals: Originals, options: Namespace, paths: list[str]) -> tuple
     """The marks, and the exit status."""
     marks, status = [], 0
     with terminal.Terminal() as watcher:
-        for outcome in originals.add_all(list(find_images(paths)), watcher.progress):
+        for outcome in originals.add_all(list(find_images(paths, terminal.say)), watcher.progress):
             if isinstance(outcome, str):
                 status = terminal.report_failures([outcome])
             else:

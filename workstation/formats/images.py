@@ -3,7 +3,7 @@
 import hashlib
 import math
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +12,21 @@ from typing import Any, TypeVar
 from workstation.core.child_process import ChildDiedError, call_in_spare_process
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
-from workstation.formats import rasters, templates
-from workstation.formats.an2k.images import EmbeddedImage, embedded_images
-from workstation.formats.an2k.minutiae import read_minutiae
-from workstation.formats.an2k.records import is_transaction
+from workstation.formats import rasters, resolution, templates
+from workstation.formats.an2k.images import embedded_images
+from workstation.formats.an2k.minutiae import IN_PIXELS, read_minutiae
+from workstation.formats.an2k.records import Record, is_transaction
+from workstation.formats.an2k.xml_records import is_xml_transaction
+from workstation.formats.decoders.raster import Place, Raster
+from workstation.formats.editions import EDITION, FIRST_EDITION
+from workstation.formats.embedded import EmbeddedImage, Impression
+from workstation.formats.finger_records import finger_images, is_finger_record
+from workstation.formats.resampling import Stretch
 from workstation.formats.signatures import HEAD_BYTES, raster_kind
 
 MAX_FILE_BYTES = 4 * 10**9
+_SQUARE = 0.01
+_SQUARE_IN_FIRST_EDITION = 0.02
 T = TypeVar("T")
 
 
@@ -29,13 +37,34 @@ def _isolated(function: Callable[..., T], *arguments: Any) -> T:
         raise UnreadableFileError("The file is damaged: its decoder crashed or did not finish.") from error
 
 
-class ImageFile:
-    """A file's bytes and the images in them. `path`, where given, is searched for a template beside it."""
+def file_kind(head: bytes) -> str:
+    """From a file's first `HEAD_BYTES`. One that cannot be read is refused, with the reason."""
+    if is_transaction(head) or is_xml_transaction(head):
+        return "transaction"
+    return "finger record" if is_finger_record(head) else raster_kind(head)
 
-    def __init__(self, data: bytes, path: Path | None = None) -> None:
-        self.data, self._path = data, path
-        self._embedded = embedded_images(data) if is_transaction(data) else []
-        self.count = len(self._embedded) or (_isolated(rasters.count_pages, data) if raster_kind(data) == "TIFF" else 1)
+
+class ImageFile:
+    """A file's bytes and the images in them. One image may be unreadable while the others are not.
+
+    `path`, where given, is searched for a template beside it. An earlier `edition` gives the images that it gave then.
+    `remark` says what in the file is passed over, if anything.
+    """
+
+    def __init__(self, data: bytes, path: Path | None = None, edition: int = EDITION) -> None:
+        self.data, self._path, self.edition = data, path, edition
+        if edition > EDITION:
+            raise UnreadableFileError("The image was read by a newer release, and needs that one.")
+        self._parts: Sequence[EmbeddedImage | Place]
+        kind = file_kind(data)
+        if kind in ("transaction", "finger record"):
+            held = embedded_images(data, edition) if kind == "transaction" else finger_images(data)
+            self._parts, self.remark = held.images, held.remark
+        else:
+            is_single = not rasters.may_hold_several(data, edition)
+            contents = rasters.SINGLE if is_single else _isolated(rasters.contents, data, edition)
+            self._parts, self.remark = contents.places, contents.remark
+        self.count = len(self._parts)
 
     @classmethod
     def open(cls, path: Path) -> "ImageFile":
@@ -48,8 +77,7 @@ class ImageFile:
             if facts.st_size > MAX_FILE_BYTES:
                 raise UnreadableFileError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**9} GB.")
             with path.open("rb") as file:
-                if not is_transaction(head := file.read(HEAD_BYTES)):
-                    raster_kind(head)  # refuses a foreign file before all of it is read
+                file_kind(file.read(HEAD_BYTES))  # refuses a foreign file before all of it is read
             return cls(path.read_bytes(), path)
         except OSError as error:
             raise UnreadableFileError(f"{error.strerror}.") from error
@@ -58,44 +86,80 @@ class ImageFile:
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
+    def impression(self, index: int) -> Impression:
+        """Without decoding. Only biometric records say anything."""
+        part = self._parts[index]
+        return part.impression if isinstance(part, EmbeddedImage) else Impression()
+
     def image(self, index: int = 0) -> MarkImage:
         if not 0 <= index < self.count:
             raise UnreadableFileError(f"The file has no image {index}; it holds {self.count}, counted from 0.")
-        if self._embedded:
-            return _from_transaction(self._embedded[index])
-        image = _with_scale(*_isolated(rasters.decode, self.data, index))
-        return _with_template(image, self._path) if self._path and self.count == 1 else image
+        part = self._parts[index]
+        if isinstance(part, EmbeddedImage):
+            raster, records = _decode_embedded(part, self.edition), part.minutia_records
+        else:
+            raster, records = _isolated(rasters.decode, self.data, part, self.edition), []
+        image, ppi = _squared(raster, self.edition)
+        stretch = Stretch((raster.pixels.shape[1], raster.pixels.shape[0]), image.size)
+        if records:
+            image = _with_type_9(image, records, ppi, stretch)
+        elif self._path and self.count == 1:
+            image = _with_template(image, self._path, stretch)
+        return _noting(image, self.remark)
 
 
-def _with_scale(pixels: Any, ppi: tuple[float, float] | None) -> MarkImage:
-    if not ppi or not all(0 < value < math.inf for value in ppi):
-        return MarkImage(pixels)
-    if not math.isclose(*ppi, rel_tol=0.02):
-        note = "The file gives two resolutions, {:.0f} and {:.0f} ppi, so neither was used.".format(*ppi)
-        return MarkImage(pixels, import_note=note)
-    return MarkImage(pixels, round(ppi[0]))
+def _decode_embedded(embedded: EmbeddedImage, edition: int) -> Raster:
+    """The record's resolution stands before that of the image file inside it, which is often its encoder's default."""
+    if embedded.problem:
+        raise UnreadableFileError(embedded.problem)
+    stated = resolution.Resolution(embedded.ppi)
+    if embedded.coding != "file":
+        pixels = _isolated(embedded.bare_pixels) if embedded.coding == "fax" else embedded.bare_pixels()
+        return Raster(pixels, stated)
+    raster = _isolated(rasters.decode_first, embedded.data, edition)
+    own = raster.resolution.ppi
+    if edition > FIRST_EDITION and own and resolution.is_deliberate(own):
+        if embedded.is_assumed or not embedded.ppi or not resolution.is_deliberate(embedded.ppi):
+            return raster
+        if not resolution.agree(own, embedded.ppi):
+            words = resolution.in_words(embedded.ppi), resolution.in_words(own)
+            stated = replace(stated, note="The record's {} was used, though its image says {}.".format(*words))
+    return replace(raster, resolution=stated)
+
+
+def _squared(raster: Raster, edition: int) -> tuple[MarkImage, float | None]:
+    """With square pixels; and its resolution before rounding."""
+    image, ppi = MarkImage(raster.pixels, import_note=raster.resolution.note), raster.resolution.ppi
+    if not ppi:
+        return image, None
+    if math.isclose(*ppi, rel_tol=_SQUARE_IN_FIRST_EDITION if edition == FIRST_EDITION else _SQUARE):
+        return replace(image, tagged_ppi=round(ppi[0])), ppi[0]
+    stretch = Stretch.to_square(image.size, ppi) if edition > FIRST_EDITION else None
+    if not stretch:
+        return _noting(image, f"The file gives two resolutions, {resolution.in_words(ppi)}, so neither was used."), None
+    image = replace(image, pixels=stretch.pixels(image.pixels), tagged_ppi=round(max(ppi)))
+    return _noting(image, f"Resampled from {resolution.in_words(ppi)} to {image.tagged_ppi} ppi."), max(ppi)
 
 
 def _noting(image: MarkImage, note: str) -> MarkImage:
     return replace(image, import_note=f"{image.import_note} {note}".strip())
 
 
-def _from_transaction(embedded: EmbeddedImage) -> MarkImage:
-    pixels = embedded.raw_pixels() if embedded.raw_bits else _isolated(rasters.decode, embedded.data)[0]
-    image = _with_scale(pixels, embedded.ppi)
-    for record in embedded.minutia_records:
+def _with_type_9(image: MarkImage, records: list[Record], ppi: float | None, stretch: Stretch) -> MarkImage:
+    for record in records:
         try:
-            minutiae, convention = read_minutiae(record, len(pixels), embedded.ppi[0] if embedded.ppi else None)
+            minutiae, convention = read_minutiae(record, image.size[1], ppi)
         except UnreadableFileError as error:
             image = _noting(image, f"The Type-9 minutiae were not imported. {error}")
             continue
         if minutiae:
-            image = replace(image, imported_minutiae=tuple(minutiae))
+            placed = map(stretch.minutia, minutiae) if convention == IN_PIXELS else minutiae
+            image = replace(image, imported_minutiae=tuple(placed))
             return _noting(image, f"{len(minutiae)} minutiae from the Type-9 record ({convention}).")
-    return image
+    return _noting(image, "The Type-9 record has no minutiae in a form that can be imported.")
 
 
-def _with_template(image: MarkImage, path: Path) -> MarkImage:
+def _with_template(image: MarkImage, path: Path, stretch: Stretch) -> MarkImage:
     endings = [spelling for ending in templates.ENDINGS for spelling in (ending, ending.upper(), ending.title())]
     beside = next((other for other in map(path.with_suffix, endings) if other != path and other.is_file()), None)
     if not beside:
@@ -105,14 +169,15 @@ def _with_template(image: MarkImage, path: Path) -> MarkImage:
             raise UnreadableFileError("It is too large to be a template.")
         data = beside.read_bytes()
         is_xyt = beside.suffix.lower() == ".xyt"
-        views = [templates.read_xyt(data, image.size[1])] if is_xyt else templates.read_record(data)
+        views = [templates.read_xyt(data, stretch.stored[1])] if is_xyt else templates.read_record(data)
         if not views:
             raise UnreadableFileError("It holds no finger.")
         view = views[0]
-        if view.size and all(view.size) and view.size != image.size:
+        if view.size and all(view.size) and view.size not in (stretch.stored, stretch.size):
             raise UnreadableFileError("It was made from an image of another size, {} × {}.".format(*view.size))
     except (UnreadableFileError, OSError) as error:
         return _noting(image, f"{beside.name} was not imported. {error}")
     which = f"; the first of {len(views)} views" if len(views) > 1 else ""
-    image = replace(image, imported_minutiae=view.minutiae)
+    placed = view.minutiae if view.size == stretch.size else map(stretch.minutia, view.minutiae)
+    image = replace(image, imported_minutiae=tuple(placed))
     return _noting(image, f"{len(view.minutiae)} minutiae from {beside.name} ({view.kind}{which}).")

@@ -9,7 +9,8 @@ UNITS_PER_INCH = MM_PER_INCH * 100
 EFS_TYPES: dict[str, MinutiaType] = {"E": "ending", "B": "bifurcation", "X": "other"}
 _LETTER_TYPES: dict[str, MinutiaType] = {"A": "ending", "B": "bifurcation"}
 _NUMBER_TYPES: dict[str, MinutiaType] = {"1": "ending", "2": "bifurcation"}
-_CONVENTIONS = {331: "Extended Feature Set", 137: "INCITS 378", 12: "legacy", 23: "IAFIS"}
+IN_PIXELS = "INCITS 378"  # the other conventions are in millimetres
+_CONVENTIONS = {331: "Extended Feature Set", 137: IN_PIXELS, 12: "legacy", 23: "IAFIS"}
 
 
 def read_minutiae(record: Record, height: int, ppi: float | None) -> tuple[list[Minutia], str]:

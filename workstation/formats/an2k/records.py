@@ -1,6 +1,7 @@
 """The container: a transaction is records, a record is fields, a field is subfields of items."""
 
 import re
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -8,6 +9,9 @@ from workstation.core.errors import UnreadableFileError
 
 FS, GS, RS, US = b"\x1c", b"\x1d", "\x1e", "\x1f"
 IMAGE_FIELD = 999
+UNLISTED = 0  # stands for the type of whatever follows the last listed record
+# Length, IDC, impression, fingers, whether the resolution is the native one, width, height, compression.
+BINARY_HEADER = struct.Struct(">IBB6sBHHB")
 _BINARY_TYPES = range(3, 9)
 _LENGTH = re.compile(rb"(\d{1,2})\.0*1:(\d{1,12})[\x1c\x1d]")
 _TAG = re.compile(rb"\d{1,2}\.(\d{1,9}):")
@@ -45,6 +49,8 @@ def read_records(data: bytes) -> list[Record]:
             raise UnreadableFileError("The transaction's list of records (field 1.003) is damaged.")
         record, position = _read_record(data, position, int(listed[0]))
         records.append(record)
+    if len(data[position:].strip(b"\0\x1a\x1c\r\n ")) > BINARY_HEADER.size:
+        records.append(Record(UNLISTED))
     return records
 
 

@@ -123,7 +123,7 @@ class FileMenu:
 
         def add(progress: Progress) -> None:
             is_first = True
-            for outcome in originals.add_all(list(find_images(paths)), progress):
+            for outcome in originals.add_all(list(find_images(paths, workspace.notice.emit)), progress):
                 if isinstance(outcome, str):
                     workspace.notice.emit(outcome)
                 elif is_first:

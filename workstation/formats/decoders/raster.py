@@ -1,0 +1,39 @@
+"""What the decoders return."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workstation.formats.resolution import UNKNOWN, Resolution
+
+# Where an image lies in its file, in its decoder's own terms.
+Place = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`remark` says what else the file holds, which is not read."""
+
+    places: list[Place]
+    remark: str = ""
+
+    @classmethod
+    def of_frames(cls, count: int) -> "Contents":
+        return cls([(frame,) for frame in range(count)])
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    pixels: np.ndarray
+    resolution: Resolution = UNKNOWN
+
+    def upright(self, orientation: int | None) -> "Raster":
+        """By an orientation as TIFF and EXIF number them."""
+        pixels, resolution = self.pixels, self.resolution
+        if orientation in (5, 6, 7, 8):
+            pixels, resolution = pixels.swapaxes(0, 1), resolution.transposed()
+        if orientation in (3, 4, 7, 8):
+            pixels = pixels[::-1]
+        if orientation in (2, 3, 6, 7):
+            pixels = pixels[:, ::-1]
+        return Raster(np.ascontiguousarray(pixels), resolution)

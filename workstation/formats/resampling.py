@@ -1,0 +1,43 @@
+"""Makes oblong pixels square, by adding rows or columns so that no detail is lost."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from workstation.core.image import check_size
+from workstation.core.minutia import Minutia
+from workstation.core.scale import HIGHEST_PPI, LOWEST_PPI
+from workstation.formats.resolution import Ppi
+
+_MOST_UNEQUAL = 8.1  # beyond any scanner's modes: one of the figures is wrong
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """From the size at which an image is stored to the size at which it is used."""
+
+    stored: tuple[int, int]
+    size: tuple[int, int]
+
+    @classmethod
+    def to_square(cls, stored: tuple[int, int], ppi: Ppi) -> "Stretch | None":
+        """None for figures that cannot be a true resolution."""
+        finer = max(ppi)
+        if not LOWEST_PPI <= finer <= HIGHEST_PPI or finer > min(ppi) * _MOST_UNEQUAL:
+            return None
+        size = round(stored[0] * finer / ppi[0]), round(stored[1] * finer / ppi[1])
+        check_size(*size)
+        return cls(stored, size)
+
+    def pixels(self, stored: np.ndarray) -> np.ndarray:
+        return cv2.resize(stored, self.size, interpolation=cv2.INTER_CUBIC)
+
+    def minutia(self, stored: Minutia) -> Minutia:
+        if self.stored == self.size:
+            return stored
+        across, down = self.size[0] / self.stored[0], self.size[1] / self.stored[1]
+        radians = math.radians(stored.angle)
+        angle = math.degrees(math.atan2(math.sin(radians) * down, math.cos(radians) * across)) % 360
+        return replace(stored, x=(stored.x + 0.5) * across - 0.5, y=(stored.y + 0.5) * down - 0.5, angle=angle)
