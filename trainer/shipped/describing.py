@@ -15,7 +15,6 @@ from trainer.simulation.marks import simulate_bare_surface
 from workstation.core.distribution import target_distribution
 from workstation.core.scale import STANDARD_PPI
 from workstation.quality.native import CELL_FEATURES
-from workstation.quality.ridge_field import read_ridges
 from workstation.quality.ridge_reader import CELL, RidgeReader
 from workstation.quality.scaling import read_at
 from workstation.quality.scoring import region_rows
@@ -54,7 +53,7 @@ def describe_imitations(reader: RidgeReader, seed: Sequence[int], count: int) ->
     """Of `count` bare surfaces, those that the reader still takes in part for ridges."""
     rng, read = np.random.default_rng(seed), TileReader(reader)
     surfaces = (simulate_bare_surface(rng, (320, 320)) for _ in range(count))
-    found = (read_ridges(read, surface.image, STANDARD_PPI).features.astype(np.float16) for surface in surfaces)
+    found = (read_at(read, surface.image, STANDARD_PPI).field.features.astype(np.float16) for surface in surfaces)
     kept = [cells for cells in found if len(cells) >= _FEWEST_IMITATING_CELLS]
     nothing = np.zeros((0, CELL_FEATURES), np.float16)
     return {"cells": np.concatenate([nothing, *kept]), "counts": np.array(list(map(len, kept)), int)}
