@@ -6,7 +6,9 @@ from typing import Any, final
 
 import numpy as np
 
+from workstation.core.channel_mix import ChannelMix
 from workstation.core.distribution import Summary, summarise
+from workstation.core.image import to_grey
 from workstation.core.levels import LEVELS
 from workstation.core.maps import Box, Maps
 from workstation.core.minutia import Minutia, Singularity
@@ -19,10 +21,11 @@ NO_RIDGE_DETAIL = "No ridge detail was found."
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """One separate mark on the image."""
+    """One separate mark on the image. Without a `mix` it was read in plain grey."""
 
     box: Box
     distribution: np.ndarray
+    mix: ChannelMix | None = None
 
     @cached_property
     def summary(self) -> Summary:
@@ -64,6 +67,22 @@ class Assessment:
     def distribution(self) -> np.ndarray | None:
         return self.regions[0].distribution if self.regions else None
 
+    @property
+    def mix(self) -> ChannelMix | None:
+        return self.regions[0].mix if self.regions else None
+
+    @property
+    def processing(self) -> list[str]:
+        """The steps before the network, in words."""
+        if len(self.regions) == 1 and self.mix:
+            return [self.mix.describe()]
+        mixed = {place: region.mix for place, region in enumerate(self.regions, 1) if region.mix}
+        return [f"{mix.describe()} (mark {place} of {len(self.regions)})" for place, mix in mixed.items()]
+
+    def grey_as_read(self, pixels: np.ndarray) -> np.ndarray:
+        """Any part of the assessed image, in the grey in which its best mark was read."""
+        return self.mix.apply(pixels) if self.mix else to_grey(pixels)
+
     @cached_property
     def levels(self) -> np.ndarray:
         """The quality map at the original's size: 1 to 5, and 0 outside the ridge area."""
@@ -76,8 +95,15 @@ class Assessment:
 
     @cached_property
     def area_mm2(self) -> list[float]:
-        per_mm2 = self.scale.pixels_per_mm**2 if self.scale else 1
-        return [float(pixels / per_mm2) for pixels in self.maps.pixels_per_level()]
+        return [self._in_mm2(pixels) for pixels in self.maps.pixels_per_level()]
+
+    @property
+    def clear_area_mm2(self) -> float:
+        """The largest unbroken area at level 4 or 5."""
+        return self._in_mm2(self.maps.largest_clear_area())
+
+    def _in_mm2(self, pixels: float) -> float:
+        return float(pixels / self.scale.pixels_per_mm**2) if self.scale else 0.0
 
     @property
     def minutiae_per_level(self) -> list[int]:
@@ -107,6 +133,8 @@ class Assessment:
             "interval": summary and list(summary.interval),
             "distribution": None if self.distribution is None else self.distribution.round(9).tolist(),
             "area_mm2": [round(area, 2) for area in self.area_mm2],
+            "clear_area_mm2": round(self.clear_area_mm2, 2),
+            "processing": self.processing,
             "minutiae": [vars(minutia).copy() for minutia in self.minutiae],
             "singularities": [point.to_record() for point in self.singularities],
             "width": self.size[0],

@@ -8,6 +8,8 @@ import numpy as np
 
 from workstation.core.levels import LEVELS
 
+_CLEAR_LEVEL = 4
+
 
 class Box(NamedTuple):
     x: int
@@ -21,6 +23,11 @@ class Box(NamedTuple):
 
     def moved(self, right: int, down: int) -> "Box":
         return self._replace(x=self.x + right, y=self.y + down)
+
+    def widened(self, margin: int) -> "Box":
+        """On every side, but not past the top or the left of the image."""
+        left, top = max(self.x - margin, 0), max(self.y - margin, 0)
+        return Box(left, top, self.x + self.width + margin - left, self.y + self.height + margin - top)
 
     def overlaps(self, other: "Box") -> bool:
         return all(a.start < b.stop and b.start < a.stop for a, b in zip(self.slices, other.slices, strict=True))
@@ -51,8 +58,17 @@ class Maps:
 
     def pixels_per_level(self) -> list[float]:
         """Counted in pixels of the original."""
-        weight = self.extent.width * self.extent.height / self.levels.size
-        return [np.count_nonzero(self.levels == level) * weight for level in LEVELS]
+        return [np.count_nonzero(self.levels == level) * self._pixels_per_cell for level in LEVELS]
+
+    def largest_clear_area(self) -> float:
+        """The largest unbroken patch at the top two levels, in pixels of the original."""
+        clear = (self.levels >= _CLEAR_LEVEL).view(np.uint8)
+        areas = cv2.connectedComponentsWithStats(clear, connectivity=4)[2][1:, cv2.CC_STAT_AREA]
+        return float(areas.max(initial=0)) * self._pixels_per_cell
+
+    @property
+    def _pixels_per_cell(self) -> float:
+        return self.extent.width * self.extent.height / self.levels.size
 
     def draw_levels(self, view: Box, size: tuple[int, int] | None = None) -> np.ndarray:
         """The map over `view`, a part of the original that holds `extent`, at its own size or at `size`."""

@@ -1,11 +1,12 @@
 """Everything that a filter can ask about an image."""
 
+import math
 from pathlib import Path
 
 import numpy as np
 
 from workstation.core.assessment import Assessment
-from workstation.core.image import MarkImage, resized, to_eight_bits, to_grey
+from workstation.core.image import MarkImage, resized, to_eight_bits
 from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.pfqa import texture
 from workstation.pfqa.network_outputs import network_outputs
@@ -17,10 +18,10 @@ _WHOLE_IMAGE_PIXELS = 1_500_000
 def at_standard_scale(image: MarkImage, assessment: Assessment) -> np.ndarray:
     """In 8-bit grey at 500 ppi, as the classical measures expect. Of a large image, only its best mark."""
     zoom = STANDARD_PPI / assessment.scale.ppi if assessment.scale else 1
-    grey = to_grey(image.pixels)
-    if grey.size * zoom**2 > _WHOLE_IMAGE_PIXELS:
-        grey = grey[assessment.regions[0].box.slices] if assessment.regions else grey[:64, :64]
-    return to_eight_bits(resized(grey, zoom))
+    pixels = image.pixels
+    if math.prod(image.size) * zoom**2 > _WHOLE_IMAGE_PIXELS:
+        pixels = pixels[assessment.regions[0].box.slices] if assessment.regions else pixels[:64, :64]
+    return to_eight_bits(resized(assessment.grey_as_read(pixels), zoom))
 
 
 def measure_image(model: Path, image: MarkImage, scale: Scale | None) -> tuple[dict[str, float], np.ndarray]:

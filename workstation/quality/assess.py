@@ -5,8 +5,8 @@ from dataclasses import replace
 import torch
 
 from workstation.core.assessment import Assessment, Region
-from workstation.core.image import MarkImage, to_grey
-from workstation.core.scale import Scale
+from workstation.core.image import MarkImage
+from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.quality.devices import is_out_of_memory
 from workstation.quality.landmarks import find_minutiae, find_singularities, minutia_peaks
 from workstation.quality.map_drawing import MapCanvas
@@ -14,6 +14,8 @@ from workstation.quality.model import Model, load_model
 from workstation.quality.ridge_summary import summarise_ridges
 from workstation.quality.scaling import read_image
 from workstation.quality.scoring import score_regions
+
+_SMALLEST_SIDE = 64  # pixels at 500 ppi, or 3 mm
 
 
 def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> Assessment:
@@ -28,12 +30,12 @@ def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> 
 
 @torch.inference_mode()
 def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
-    grey = to_grey(image.pixels)
-    scale, trial = read_image(model.reader, MarkImage(grey, image.tagged_ppi), scale)
+    scale, trial = read_image(model.reader, image, scale)
     field = trial.field
     canvas = MapCanvas(field, trial.regions)
     regions = [
-        Region(canvas.paint(scored), scored.distribution) for scored in score_regions(model, grey, field, trial.regions)
+        Region(canvas.paint(scored), scored.distribution, trial.mixes.get(scored.number))
+        for scored in score_regions(model, image.pixels, trial)
     ]
     maps = canvas.finish()
     peaks = minutia_peaks(field, trial.regions)
@@ -41,6 +43,15 @@ def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
     singularities = find_singularities(field, trial.regions)
     regions.sort(key=lambda region: -region.quality)
     ridges = summarise_ridges(field, trial.regions, peaks)
+    note = "" if regions else _smallness(image, scale)
     return Assessment(
-        image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities), ridges=ridges
+        image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities), note, ridges
     )
+
+
+def _smallness(image: MarkImage, scale: Scale | None) -> str:
+    needed = round(_SMALLEST_SIDE * scale.ppi / STANDARD_PPI) if scale else _SMALLEST_SIDE
+    if min(image.size) >= needed:
+        return ""
+    width, height = image.size
+    return f"At {width} × {height} pixels the image is too small to assess: it needs at least {needed} a side."

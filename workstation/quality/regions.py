@@ -52,6 +52,11 @@ def find_regions(field: RidgeField) -> np.ndarray:
         labels = renamed[labels]
     labels = np.where(fragments, _clusters(fragments, _FRAGMENT_GAP) + labels.max(), labels)
     labels *= _reaching(labels, _LEAST_CERTAINTY, sure)
+    return renumbered(labels)[labels]
+
+
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    """For each label, its number among those in use, from 1. Zero stays."""
     present = np.bincount(labels.ravel()) > 0
     present[0] = False
-    return np.cumsum(present)[labels]
+    return np.cumsum(present)

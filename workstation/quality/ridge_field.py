@@ -1,9 +1,8 @@
 """Runs the ridge reader over an image of any size, in overlapping tiles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from itertools import product
 
-import cv2
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
@@ -12,7 +11,7 @@ from workstation.core.errors import WorkstationError
 from workstation.core.image import MAX_PIXELS, resized
 from workstation.core.maps import Box
 from workstation.core.scale import STANDARD_PPI
-from workstation.quality.contrast import normalise_contrast
+from workstation.quality.contrast import normalise_contrast, without_stray_pixels
 from workstation.quality.native import CELL_FEATURES
 from workstation.quality.ridge_reader import CELL, SIDE_MULTIPLE
 from workstation.quality.tile_reader import TileReader
@@ -55,20 +54,39 @@ class RidgeField:
         """From pixels at 500 ppi, with x and y along the last axis."""
         return (np.add(places, 0.5) * self.zoom + self.extent[:2] - 0.5).round(1)
 
+    def patched(self, other: "RidgeField", cells: np.ndarray) -> "RidgeField":
+        """With another reading of the same pixels in the `cells` that are true."""
+        maps = {}
+        for name in {part.name for part in fields(self)} - {"extent", "features", "feature_cells"}:
+            maps[name] = patch = getattr(self, name).copy()
+            repeat = CELL if name == "grey" else len(patch) // len(cells)
+            mask = cells.repeat(repeat, 0).repeat(repeat, 1)[: len(patch), : patch.shape[1]]
+            patch[mask] = getattr(other, name)[mask]
+        own, taken = ~cells[tuple(self.feature_cells.T)], cells[tuple(other.feature_cells.T)]
+        for name in ("features", "feature_cells"):
+            maps[name] = np.concatenate([getattr(self, name)[own], getattr(other, name)[taken]])
+        return replace(self, **maps)
 
-def without_margins(grey: np.ndarray) -> Box:
-    """The image less any rows and columns of one flat tone around it."""
-    box = Box(0, 0, *grey.shape[::-1])
+
+def _varying_rows(pixels: np.ndarray) -> range:
+    """From the first row that is not of one flat colour to the last. Only the flat ones are looked at."""
+
+    def varies(row: int) -> bool:
+        return bool((pixels[row] != pixels[row, 0]).any())
+
+    first = next(filter(varies, range(len(pixels))), None)
+    return range(0) if first is None else range(first, next(filter(varies, reversed(range(len(pixels))))) + 1)
+
+
+def without_margins(pixels: np.ndarray) -> Box:
+    """The image less any rows and columns of one flat colour around it."""
+    box = Box(0, 0, *pixels.shape[1::-1])
     for _ in range(2):  # a frame's sides are flat only once its top and bottom are gone
-        part = grey[box.slices]
-        rows, columns = (np.flatnonzero(part.max(axis) != part.min(axis)) for axis in (1, 0))
-        if not len(rows) or not len(columns):
+        part = pixels[box.slices]
+        rows, columns = _varying_rows(part), _varying_rows(part.swapaxes(0, 1))
+        if not rows or not columns:
             break
-        left = int(columns[0])
-        top = int(rows[0])
-        right = int(columns[-1])
-        bottom = int(rows[-1])
-        box = Box(box.x + left, box.y + top, right + 1 - left, bottom + 1 - top)
+        box = Box(box.x + columns.start, box.y + rows.start, len(columns), len(rows))
     return box
 
 
@@ -90,18 +108,22 @@ def _in_cells(spans: tuple[slice, slice], cell: int, origin: tuple[int, int] = (
     return tuple(slice((s.start - o) // cell, (s.stop - o) // cell) for s, o in zip(spans, origin, strict=True))
 
 
-def read_ridges(reader: TileReader, grey: np.ndarray, ppi: float) -> RidgeField:
-    extent = without_margins(grey)
+def at_standard_ppi(pixels: np.ndarray, ppi: float) -> tuple[np.ndarray, Box]:
+    """The image without its margins at 500 ppi, and the part of the original that this shows."""
+    extent = without_margins(pixels)
     zoom = 1 if abs(ppi / STANDARD_PPI - 1) < 0.005 else STANDARD_PPI / ppi
     if extent.width * extent.height * zoom**2 > MAX_PIXELS:
         raise WorkstationError(f"At {ppi:.0f} ppi this image would show too large an area. Check its resolution.")
-    grey = resized(grey[extent.slices], zoom)
-    darkest, lightest = cv2.minMaxLoc(grey)[:2]
+    return without_stray_pixels(resized(pixels[extent.slices], zoom)), extent
+
+
+def read_field(reader: TileReader, grey: np.ndarray, extent: Box, tones: tuple[float, float]) -> RidgeField:
+    """`grey` shows `extent` of the original at 500 ppi."""
     # An image and its negative reach the network as the same input.
     thinned = grey[::5, ::5].astype(np.float32)
     thinned -= thinned.mean()
     inverted = bool((thinned * thinned * thinned).sum() > 0)
-    tones = (lightest, darkest) if inverted else (darkest, lightest)
+    tones = (tones[1], tones[0]) if inverted else tones
     padded = [side + -side % SIDE_MULTIPLE for side in grey.shape]
     maps: dict[str, np.ndarray] = {}
     features = [np.zeros((0, CELL_FEATURES), np.float32)]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import torch
 
+from workstation.core.image import to_grey
 from workstation.core.levels import LEVEL_COUNT
 from workstation.core.maps import Box
 from workstation.quality.attribution import grad_cams, group_by_level
@@ -15,6 +16,7 @@ from workstation.quality.native import CELL_WEIGHT, NativeNetwork
 from workstation.quality.resnet import PaperNetwork, on_white_square
 from workstation.quality.ridge_field import RidgeField
 from workstation.quality.ridge_reader import CELL
+from workstation.quality.trial import Trial
 
 _MARGIN = 2  # cells, the reach of bicubic enlargement
 
@@ -36,7 +38,8 @@ def region_rows(field: RidgeField, regions: np.ndarray) -> list[np.ndarray]:
     return np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers)))[1:-1]
 
 
-def score_regions(model: Model, grey: np.ndarray, field: RidgeField, regions: np.ndarray) -> Iterator[ScoredRegion]:
+def score_regions(model: Model, pixels: np.ndarray, trial: Trial) -> Iterator[ScoredRegion]:
+    field, regions = trial.field, trial.regions
     all_rows = region_rows(field, regions)
     for number, rows in enumerate(all_rows, 1):
         cells = field.feature_cells[rows]
@@ -55,8 +58,9 @@ def score_regions(model: Model, grey: np.ndarray, field: RidgeField, regions: np
             # The paper's network sees the whole image, unless that holds several marks.
             covered = window.scaled(CELL * field.zoom[0], CELL * field.zoom[1])
             covered = covered.moved(field.extent.x, field.extent.y)
-            seen = covered if len(all_rows) > 1 else Box(0, 0, *grey.shape[::-1])
-            logits, coarse, square = paper_cams(model, grey[seen.slices])
+            seen = covered if len(all_rows) > 1 else Box(0, 0, *pixels.shape[1::-1])
+            as_grey = trial.mixes[number].apply if number in trial.mixes else to_grey
+            logits, coarse, square = paper_cams(model, as_grey(pixels[seen.slices]))
             square = square.moved(seen.x, seen.y)
             maps = np.stack([_resampled(cam, square, covered, window) for cam in (*coarse, coarse.sum(0))])
         yield ScoredRegion(number, window, logits.cpu().double().softmax(0).numpy(), maps[:-1], maps[-1])

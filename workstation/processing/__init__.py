@@ -1,0 +1,1 @@
+"""Image operations: NumPy in, NumPy out."""
