@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
+from workstation.quality.gaps import Gap, find_gaps
 from workstation.quality.ridge_field import RIDGE_THRESHOLD, RidgeField
 
 # All in cells, which are 0.41 mm wide.
 _SMALLEST_PATCH = 8
 _TOUCHING_GAP = 2
-_FRAGMENT_GAP = 15
 _WHOLE_MARK_AREA = 480  # 80 mm²: two patches of this size that do not touch are two marks
 _LEAST_CERTAINTY = 14.0
 _LEAST_PATCH_CERTAINTY = 1.5
@@ -19,9 +19,11 @@ def certainty(field: RidgeField) -> np.ndarray:
     return np.clip((field.ridge - 0.75) * 4, 0, 1) ** 2
 
 
-def _clusters(cells: np.ndarray, gap: int) -> np.ndarray:
-    bridged = cv2.dilate(cells.view(np.uint8), np.ones((gap + 1, gap + 1), np.uint8))
-    return cv2.connectedComponents(bridged)[1] * cells
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    """For each label, its number among those in use, from 1. Zero stays."""
+    present = np.bincount(labels.ravel()) > 0
+    present[0] = False
+    return np.cumsum(present)
 
 
 def _reaching(labels: np.ndarray, least: float, weights: np.ndarray | None = None) -> np.ndarray:
@@ -31,32 +33,29 @@ def _reaching(labels: np.ndarray, least: float, weights: np.ndarray | None = Non
     return (totals >= least)[labels]
 
 
+def _joined(patches: np.ndarray, sure: np.ndarray, gaps: list[Gap]) -> np.ndarray:
+    """For each patch, its mark. Pieces add up only if they are plainly one impression, or one is a mere crumb."""
+    is_whole = np.bincount(patches.ravel()) >= _WHOLE_MARK_AREA
+    weight = np.bincount(patches.ravel(), sure.ravel())
+    mark = np.arange(len(weight))
+    for gap in gaps:
+        one, other = mark[list(gap.patches)]
+        are_two_marks = is_whole[one] and is_whole[other] and gap.width > _TOUCHING_GAP
+        is_crumb = min(weight[one], weight[other]) < _LEAST_CERTAINTY
+        if one != other and not are_two_marks and (is_crumb or gap.is_bridged):
+            mark[mark == other] = one
+            weight[one] += weight[other]
+            is_whole[one] |= is_whole[other]
+    return mark
+
+
 def find_regions(field: RidgeField) -> np.ndarray:
     """For each cell, the number of its mark from 1, or 0."""
     sure = certainty(field)
-    patches = _clusters(field.ridge > RIDGE_THRESHOLD, 0)
-    area = _reaching(patches, _SMALLEST_PATCH) & _reaching(patches, _LEAST_PATCH_CERTAINTY, sure)
-    labels = _clusters(area, _TOUCHING_GAP)
-    whole = _reaching(labels, _WHOLE_MARK_AREA)
-    fragments = area & ~whole
-    if whole.any() and fragments.any():
-        distance, nearest = cv2.distanceTransformWithLabels(
-            (~whole).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-        )
-        closest_first = np.flatnonzero(fragments & (distance <= _FRAGMENT_GAP))
-        closest_first = closest_first[np.argsort(distance.flat[closest_first])]
-        joining, first = np.unique(labels.flat[closest_first], return_index=True)
-        renamed = np.arange(labels.max() + 1)
-        renamed[joining] = labels[whole][nearest.flat[closest_first[first]] - 1]
-        fragments &= ~np.isin(labels, joining)
-        labels = renamed[labels]
-    labels = np.where(fragments, _clusters(fragments, _FRAGMENT_GAP) + labels.max(), labels)
+    labels = cv2.connectedComponents((field.ridge > RIDGE_THRESHOLD).view(np.uint8))[1]
+    labels *= _reaching(labels, _SMALLEST_PATCH) & _reaching(labels, _LEAST_PATCH_CERTAINTY, sure)
+    labels = renumbered(labels)[labels]
+    if labels.max() > 1:
+        labels = _joined(labels, sure, find_gaps(field, labels))[labels]
     labels *= _reaching(labels, _LEAST_CERTAINTY, sure)
     return renumbered(labels)[labels]
-
-
-def renumbered(labels: np.ndarray) -> np.ndarray:
-    """For each label, its number among those in use, from 1. Zero stays."""
-    present = np.bincount(labels.ravel()) > 0
-    present[0] = False
-    return np.cumsum(present)
