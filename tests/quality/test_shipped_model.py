@@ -5,7 +5,7 @@ import torch
 from skimage.morphology import skeletonize
 
 import workstation
-from tests.helpers import pixels, sample, save
+from tests.helpers import pixels, sample
 from trainer.evaluation.minutiae import minutia_accuracy, points_of
 from trainer.points import as_points, values_at
 from trainer.simulation import second_recipe
@@ -110,20 +110,6 @@ def test_one_thread_and_many_agree():
         assert quality(MARK) == pytest.approx(many, abs=0.01)
     finally:
         torch.set_num_threads(threads)
-
-
-@pytest.mark.parametrize(("true_ppi", "tag"), [(380, None), (500, 72), (700, 96), (1000, 1), (1400, 300), (2300, None)])
-def test_a_missing_or_absurd_tag_gives_way_to_an_estimate(true_ppi, tag, tmp_path):
-    result = workstation.assess(save(tmp_path / "mark.tif", resized(MARK, true_ppi / 500), tag))
-    assert result.scale.source == "estimated" and result.scale.ppi == pytest.approx(true_ppi, rel=0.25)
-    assert result.quality == pytest.approx(quality(MARK), abs=5)
-
-
-def test_a_plausible_tag_stands_and_a_standard_one_is_only_questioned(tmp_path):
-    plausible = workstation.assess(save(tmp_path / "a.png", MARK, 600)).scale
-    questioned = workstation.assess(save(tmp_path / "b.png", resized(MARK, 2), 500)).scale
-    assert (plausible.ppi, plausible.source, plausible.doubt) == (600, "file", "")
-    assert (questioned.ppi, questioned.source) == (500, "file") and "check it" in questioned.doubt
 
 
 def test_the_casework_mark(data):

@@ -48,6 +48,9 @@ class Page:
     paper: np.ndarray
     printing: np.ndarray
 
+    def light(self) -> np.ndarray:
+        return np.exp(-(self.paper + self.printing))
+
     def blank(self) -> "Page":
         return Page(self.paper, self.printing * 0)
 
@@ -64,7 +67,7 @@ def printed_page(rng: Random, shape: Shape, inks: int) -> Page:
 
 def develop(rng: Random, page: Page, residue: np.ndarray, development: str) -> np.ndarray:
     """The light that comes from the page, where `residue` (0 to 1) has been developed on it."""
-    ground = np.exp(-(page.paper + page.printing))
+    ground = page.light()
     if development == FLUORESCENCE:
         glow = np.array(pick(rng, _GLOWS), np.float32) * rng.uniform(0.12, 0.5)
         return ground * rng.uniform(0.15, 0.5) + residue[..., None] * glow

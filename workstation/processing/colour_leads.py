@@ -15,6 +15,7 @@ WINDOW, _WINDOW_STEP, _TILE = 6, 3, 48
 _LEADS_PER_TILE = 3
 _LEAST_COHERENCE = 0.25
 _RULED, _RULED_WORTH = (0.95, 0.99), 0.5  # lines as straight as this are more often printed than not
+_SEEN_IN_GREY = 0.6  # lines that grey shows have been read, but may have been too faint there
 _SAME_COLOUR = 0.9
 
 
@@ -62,7 +63,7 @@ def _leads_in(edges: ColourEdges, known: np.ndarray) -> Iterator[Lead]:
     directions = lines / coherence
     straightness = np.abs(lines.sum(1)) / coherence.sum(1)
     worth = coherence * np.interp(straightness, _RULED, (1, _RULED_WORTH)).astype(np.float32)[:, None]
-    worth *= _novelty(directions, windows.lines(GREY))
+    worth *= _novelty(directions, windows.lines(GREY) * _SEEN_IN_GREY)
     for _ in range(_LEADS_PER_TILE):
         means = worth.mean(1)
         window, mix = np.unravel_index(means.argmax(), means.shape)

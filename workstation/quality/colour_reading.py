@@ -18,6 +18,7 @@ from workstation.quality.trial import Trial
 _MOST_MIXES = 3
 _LOG_TONES = (0.0, 1.0)
 _LEAST_PROMISE = 0.03  # the gain in agreement with the flow that is worth another reading
+_CLARITY_TO_AGREEMENT = 0.2
 _LEAST_GLIMPSE = 0.03  # the mean clarity at which the network is taken to see ridges in a lead
 _AROUND_LEAD = 3  # blocks
 # Every further reading is another chance to see ridges in a bare surface, so a mix must win by a margin.
@@ -59,14 +60,16 @@ class _Search:
     def _better_mixes(self) -> Iterator[np.ndarray]:
         """For each mark, the clearest first, a mix that follows its flow better than any that was read."""
         best = self.best
-        regions, flows = self._in_blocks(best.regions), self._in_blocks(best.field.flow)
+        regions, flows, clarity = map(self._in_blocks, (best.regions, best.field.flow, best.field.clarity))
         for number in np.argsort(-best.clear_cells[1:]) + 1:
             if not (inside := regions == number).any():
                 continue
             edges, flow = self._edges.part(inside), flows[inside]
             start = np.array(best.mixes[number].weights) if number in best.mixes else GREY
             weights = edges.sharpened(start, flow)
-            reached = max(edges.agreement(other, flow) for other in (GREY, *self._tried))
+            # Grey is no mix of logarithms, so it may show less than its nearest one; the network's clarity tells.
+            in_grey = min(edges.agreement(GREY, flow), clarity[inside].mean() + _CLARITY_TO_AGREEMENT)
+            reached = max([in_grey, *(edges.agreement(other, flow) for other in self._tried)])
             if edges.agreement(weights, flow) > reached + _LEAST_PROMISE:
                 yield weights
 

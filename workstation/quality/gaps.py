@@ -9,9 +9,9 @@ from workstation.quality.ridge_field import RidgeField
 
 # In cells, which are 0.41 mm wide.
 _WIDEST = 15
-_SHORE_DEPTH = 3
+_SHORE_DEPTH, _CHANCE_SHORE = 3, 8
 # Degrees by which the flow may turn across a gap: for faint ridges in it, and for each cell of shore.
-_TURN_FOR_TRACES, _TURN_FOR_SHORE, _MOST_TURN_FOR_SHORE = 100, 0.9, 25
+_TURN_FOR_TRACES, _TURN_FOR_SHORE, _MOST_TURN_FOR_SHORE = 100, 1.5, 35
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Gap:
     @property
     def is_bridged(self) -> bool:
         """Any two fingers agree along a short stretch, so a blank gap needs a long shore, and a wide one more so."""
-        for_shore = np.clip((self.shore - self.width-8) * 1.5, 0, 35)
+        for_shore = np.clip((self.shore - self.width - _CHANCE_SHORE) * _TURN_FOR_SHORE, 0, _MOST_TURN_FOR_SHORE)
         return bool(self.turn < for_shore + self.traces * _TURN_FOR_TRACES)
 
 
