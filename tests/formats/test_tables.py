@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import written
 from workstation.core.errors import UnreadableFileError
+from workstation.core.questions import Answers
 from workstation.formats.labels import read_labels
 from workstation.formats.match_logs.log import MISS, LogOptions, read_match_log
 from workstation.formats.sample_names import AMBIGUOUS, NOT_FOUND, ImageIndex, bare_name
@@ -154,7 +155,7 @@ def test_scores_out_of_ten_stand_at_the_centre_of_their_tenth(tmp_path):
     assert np.allclose(
         [(label.score, label.sigma) for label in table.labels], [(5.5, 2.887), (95.5, 2.887)], atol=0.001
     )
-    assert table.unused == {"the score is outside 1 to 100": 1}
+    assert table.unused == {"the score is outside 1 to 10": 1, "a row of totals": 1}
     assert [label.score for label in read_labels(path, 100).labels] == [1, 10]
     with pytest.raises(UnreadableFileError, match="Ann seems to score out of 10"):
         read_labels(written(path, "image,Ann,Bo\n" + "a,7,70\n" * 10))
@@ -164,5 +165,6 @@ def test_names_find_their_images(tmp_path):
     for name in ("db1_b/101_1.png", "db2_b/101_1.png", "Mark.TIF"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    found = list(map(ImageIndex(tmp_path).find, ("mark", "C:\\scans\\mark.tif", "DB2_B-101_1", "101_1", "other")))
+    names = "mark", "C:\\scans\\mark.tif", "DB2_B-101_1", "101_1", "other"
+    found = list(ImageIndex(tmp_path).find_all(names, Answers(tmp_path / "table")).values())
     assert found == [tmp_path / "Mark.TIF", tmp_path / "Mark.TIF", tmp_path / "db2_b/101_1.png", AMBIGUOUS, NOT_FOUND]

@@ -90,9 +90,11 @@ def measure_images(
 
 
 def find_probes(log: MatchLog, matcher: str | None, folder: Path, unused: Counter[str]) -> dict[Path, int]:
-    index, found = ImageIndex(folder), dict[Path, int]()
-    for probe in np.unique(log.of_matcher(matcher).from_both_sides().probe).tolist():
-        path = index.find(log.names[probe])
+    probes = np.unique(log.of_matcher(matcher).from_both_sides().probe).tolist()
+    paths = ImageIndex(folder).find_all((log.names[probe] for probe in probes), log.answers)
+    found: dict[Path, int] = {}
+    for probe in probes:
+        path = paths[log.names[probe]]
         if isinstance(path, str):
             unused[f"samples left out, since {path}"] += 1
         elif found.setdefault(path, probe) != probe:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -18,6 +18,7 @@ from workstation.casework.marks import Mark
 from workstation.casework.originals import Originals
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
+from workstation.core.questions import Answer, Answers
 from workstation.core.scale import Scale
 from workstation.core.settings import load_settings
 from workstation.formats.images import ImageFile
@@ -40,6 +41,7 @@ class Sources:
     out_of: int | None = None
     with_unblind: bool = False
     log_options: LogOptions = field(default_factory=LogOptions)
+    answers: Sequence[Answer] = ()
 
 
 @dataclass(eq=False)
@@ -105,12 +107,15 @@ class Gathering(ExitStack):
         self.samples.sort(key=lambda sample: sample.name)
         self._tie_by_name()
 
-    def _file_sample(self, table: Path, name: str) -> Sample | None:
+    def _file_samples(self, table: Path, names: Iterable[str]) -> dict[str, Sample | str]:
+        """Each name's sample, or why there is none."""
         folder = self._sources.images or table.parent
-        path = self._index(folder).find(name)
-        if isinstance(path, str):
-            self.unused[f"{table.name}: {path}"] += 1
-            return None
+        found = self._index(folder).find_all(names, Answers(table, self._sources.answers))
+        return {
+            name: path if isinstance(path, str) else self._file_sample(path, folder) for name, path in found.items()
+        }
+
+    def _file_sample(self, path: Path, folder: Path) -> Sample:
         if path not in self._samples:
             try:
                 with path.open("rb") as file:
@@ -139,22 +144,35 @@ class Gathering(ExitStack):
         self.unused.update({f"{path.name}: {reason}": rows for reason, rows in unused.items()})
 
     def _add_labels(self, path: Path) -> None:
-        table = read_labels(path, self._sources.out_of)
+        table = read_labels(path, self._sources.out_of, self._sources.answers)
         self._take_in(path, table.notes, table.unused)
+        samples = self._file_samples(path, (label.image for label in table.labels))
         for label in table.labels:
-            if sample := self._file_sample(path, label.image):
-                self._grade(sample, label.examiner, label.score, label.sigma or 1, path)
-                sample.ties |= {("subject", label.subject.casefold())} if label.subject else set()
+            sample = samples[label.image]
+            if isinstance(sample, str):
+                self.unused[f"{path.name}: {sample}"] += 1
+                continue
+            self._grade(sample, label.examiner, label.score, label.sigma or 1, path)
+            if label.subject:
+                sample.ties.add(("subject", label.subject.casefold()))
 
     def _add_log(self, path: Path) -> None:
         log, probes = read_match_log(path, self._sources.log_options), {}
         self._take_in(path, log.notes, log.unused)
-        for matcher, comparisons in log.matchers.items():
-            for probe, utility in utilities(comparisons).items():
-                if sample := self._file_sample(path, log.names[probe]):
-                    self._grade(sample, f"{matcher} ({path.name})", utility, MATCHER_SIGMA, path)
-                    sample.ties.add(("finger", path, log.fingers[probe]))
-                    probes[probe] = sample
+        graded = {matcher: utilities(comparisons) for matcher, comparisons in log.matchers.items()}
+        samples = self._file_samples(path, (log.names[probe] for found in graded.values() for probe in found))
+        for matcher, found in graded.items():
+            rows = np.bincount(log.matchers[matcher].probe, minlength=len(log.names))
+            if unmated := int(rows.sum() - rows[list(found)].sum()):
+                self.unused[f"{path.name}: the probe has no mate"] += unmated
+            for probe, utility in found.items():
+                sample = samples[log.names[probe]]
+                if isinstance(sample, str):
+                    self.unused[f"{path.name}: {sample}"] += max(int(rows[probe]), 1)
+                    continue
+                self._grade(sample, f"{matcher} ({path.name})", utility, MATCHER_SIGMA, path)
+                sample.ties.add(("finger", path, log.fingers[probe]))
+                probes[probe] = sample
         self.logs.append((log, probes))
 
     def _add_case(self, path: Path) -> None:

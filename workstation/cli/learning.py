@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 
 
 def _log_options(options: Namespace) -> LogOptions:
-    return LogOptions(
-        options.mates, options.finger_rule, options.columns, options.scores and options.scores == "distances"
-    )
+    distances = options.scores == "distances" if options.scores else None
+    return LogOptions(options.mates, options.finger_rule, options.columns, distances, options.answers)
 
 
 def _sources(options: Namespace) -> "Sources":
@@ -37,6 +36,7 @@ def _sources(options: Namespace) -> "Sources":
         options.out_of,
         options.with_unblind,
         _log_options(options),
+        options.answers,
     )
 
 

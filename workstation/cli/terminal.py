@@ -19,6 +19,7 @@ from workstation.core.errors import CancelledError, UsageError
 from workstation.core.files import Output
 from workstation.core.findings import Findings
 from workstation.core.output_kinds import RECORDS, Kind
+from workstation.core.questions import QuestionError
 
 
 def printable(text: str) -> str:
@@ -131,6 +132,8 @@ class Events(Terminal):
     def __exit__(self, *error: object) -> None:
         if not any(error):
             self._send("done")
+        elif isinstance(error[1], QuestionError):
+            self._send("question", question=asdict(error[1].question))
 
     def _listen(self) -> None:
         while (request := os.read(0, 4096)) and b"cancel" not in request:

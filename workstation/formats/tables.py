@@ -1,27 +1,32 @@
-"""Rows from a text table or a workbook, however it was saved, and the numbers in them."""
+"""Rows from a text table or a workbook, however it was saved."""
 
 import csv
 import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-import numpy as np
-
 from workstation.core.errors import UnreadableFileError
+from workstation.core.questions import Answer, Answers, QuestionError
+from workstation.formats.workbooks import workbook_rows
 
 MAX_BYTES = 4 * 10**9
 _HEAD_ROWS = 60
 _HEAD_CHARACTERS = 4_000_000
 _SEPARATORS = "\t;|,"
 _DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ])\d{3}(\1\d{3})*(?!\1)([,.]\d+)?")
+_SUMMARIES = (
+    *("total", "totals", "grandtotal", "subtotal", "sum", "mean", "average", "avg", "median", "stdev", "stddev"),
+    *("summe", "gesamt", "mittelwert", "durchschnitt", "moyenne", "somme", "gemiddelde", "totaal", "promedio"),
+)
+_SPLIT_NUMBER = re.compile(r"[+-]?\d+ \d+(\.\d+)?")
+_MERGED_SHARE = 0.25
 Row = Sequence[str]
 
 
@@ -31,51 +36,48 @@ class Rows:
 
     head: list[list[str]]
     rest: Iterator[Row]
+    answers: Answers
 
     def after(self, head_row: int) -> Iterator[Row]:
         return chain(self.head[head_row + 1 :], self.rest)
 
 
 def plain_name(cell: str) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", cell.casefold())
+    """A column's name without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", cell.casefold()))
+
+
+def column_titles(header: Row) -> list[str]:
+    """A different name for each column, by which an answer can refer to it. Commas would split an answer."""
+    names = [" ".join(cell.replace(",", " ").split()) for cell in header]
+    times = Counter(name.casefold() for name in names)
+    return [
+        name if name and times[name.casefold()] == 1 else f"{name} (column {number})".strip()
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def column_choices(header: Row, rows: Sequence[Row], columns: Sequence[int]) -> dict[str, str]:
+    """The choices of a question about columns: each title, with its first cells."""
+    titles, choices = column_titles(header), {}
+    for column in columns:
+        cells = (row[column][:30] for row in rows if column < len(row) and row[column])
+        choices[titles[column]] = f"{titles[column]}: {'; '.join(islice(cells, 3))} …"
+    return choices
+
+
+def blanks_repeat_the_row_above(what: str, blank: int, total: int, answers: Answers) -> bool:
+    """Merged cells become blanks when a sheet is saved as text. A few blanks are just slips."""
+    if blank == total or (blank < max(2, _MERGED_SHARE * total) and not answers.get("blanks")):
+        return False
+    text = f"{blank:,} of {total:,} rows name no {what}, as happens when merged cells are saved as text."
+    choices = {"above": "An empty cell repeats the one above it", "skip": "Leave those rows out"}
+    return answers.choose("blanks", text, choices) == "above"
 
 
 def is_summary(name: str) -> bool:
     """Whether a row's or column's name says that it sums up the others."""
-    return plain_name(name) in ("total", "totals", "grandtotal", "sum", "mean", "average", "median")
-
-
-def to_number(cell: str) -> float:
-    """NaN for what is no finite number."""
-    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
-    if (
-        not _DECIMAL_COMMA.fullmatch(text)
-        and (grouped := _GROUPED.fullmatch(text))
-        and not re.fullmatch(r"[+-]?\d+\.\d+", text)
-    ):
-        text = text.replace(grouped[1], "")
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        return np.nan
-    return number if np.isfinite(number) else np.nan
-
-
-def to_numbers(cells: Sequence[str]) -> np.ndarray:
-    try:
-        numbers = np.fromiter(map(float, cells), float, len(cells))
-    except ValueError:
-        with_comma = [cell.strip() for cell in cells if "," in cell]
-        if with_comma and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in with_comma):
-            raise UnreadableFileError(
-                f"'{with_comma[0]}' could be a decimal or a thousand. Save the numbers without separators."
-            ) from None
-        try:
-            numbers = np.fromiter((float(cell.replace(",", ".")) for cell in cells), float, len(cells))
-        except ValueError:
-            numbers = np.fromiter(map(to_number, cells), float, len(cells))
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    return plain_name(name) in _SUMMARIES
 
 
 def _separator(lines: Sequence[str]) -> str | None:
@@ -103,42 +105,40 @@ def _text_rows(file: TextIO) -> Iterator[Row]:
     # PFT and ELFT logs escape quotes with a backslash, which elsewhere belongs to Windows paths.
     escapes = bool(lines) and any(name in lines[0] for name in ('"rMessage"', '"candidate_identifier"'))
     return csv.reader(
-        file, delimiter=separator, skipinitialspace=separator != "\t", escapechar="\\" if escapes else None
+        file,
+        delimiter=separator,
+        skipinitialspace=separator != "\t",
+        escapechar="\\" if escapes else None,
+        # Or an unclosed quotation mark swallows the rows after it. Padded columns would fail the same check.
+        strict=not any('" ' in line for line in lines),
     )
 
 
 @contextmanager
-def _all_rows(path: Path) -> Iterator[Iterator[Row]]:
-    if not zipfile.is_zipfile(path):
-        with path.open(encoding="utf-8-sig", newline="") as file:
+def _all_rows(answers: Answers) -> Iterator[Iterator[Row]]:
+    if zipfile.is_zipfile(answers.table):
+        with answers.table.open("rb") as binary:
+            yield workbook_rows(binary, answers)
+    else:
+        with answers.table.open(encoding="utf-8-sig", newline="") as file:
             yield _text_rows(file)
-        return
-    import openpyxl
-
-    with path.open("rb") as binary:
-        try:
-            sheets = openpyxl.load_workbook(binary, read_only=True, data_only=True).worksheets
-        except (KeyError, ValueError, SyntaxError, zipfile.BadZipFile, OSError) as error:
-            raise UnreadableFileError("It is not an .xlsx workbook, or is damaged.") from error
-        filled = [sheet for sheet in sheets if any(map(any, sheet.iter_rows(max_row=_HEAD_ROWS, values_only=True)))]
-        if len(filled) > 1:
-            raise UnreadableFileError("The workbook has several sheets with content. Save the one to use by itself.")
-        rows = chain.from_iterable(sheet.iter_rows(values_only=True) for sheet in filled)
-        yield (["" if cell is None else str(cell) for cell in row] for row in rows)
 
 
 @contextmanager
-def open_table(path: Path) -> Iterator[Rows]:
+def open_table(path: Path, given: Sequence[Answer] = ()) -> Iterator[Rows]:
     """An error raised inside the block gets the file's name too."""
+    answers = Answers(path, given)
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UnreadableFileError(f"It is larger than the limit of {MAX_BYTES // 10**9} GB.")
-        with _all_rows(path) as rows:
+        with _all_rows(answers) as rows:
             stripped = ([cell.strip() for cell in row] for row in rows)
             head = list(islice(filter(any, stripped), _HEAD_ROWS))
             if not head:
                 raise UnreadableFileError("It is empty.")
-            yield Rows(head, rows)
+            yield Rows(head, rows, answers)
+    except QuestionError:
+        raise
     except UnreadableFileError as error:
         error.args = (f"{path}: {error}",)
         raise
@@ -148,3 +148,13 @@ def open_table(path: Path) -> Iterator[Rows]:
         raise UnreadableFileError(f"{path}: It is not a table; a quotation mark may be unclosed.") from error
     except OSError as error:
         raise UnreadableFileError(f"{path}: {error.strerror}.") from error
+
+
+def refuse_split_numbers(too_long: Iterable[Row], columns: Sequence[int]) -> None:
+    """Leaving out the rows in which a comma or a space has cut a number in two would leave a biased rest."""
+    split = [row for row in too_long if any(_SPLIT_NUMBER.fullmatch(" ".join(row[n : n + 2])) for n in columns)]
+    if len(split) > 1:
+        raise UnreadableFileError(
+            f"Rows such as '{' | '.join(split[0])[:100]}' have more cells than the others, so a number seems to be"
+            " cut in two at its comma or space. Save the table with semicolons or tabs between cells, or as .xlsx."
+        )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from workstation.core.errors import UsageError
+from workstation.core.questions import Answer
 from workstation.core.scale import Scale
 
 Parser = argparse.ArgumentParser
@@ -25,6 +26,13 @@ def within(kind: type, low: float, high: float) -> Callable[[str], Any]:
 def resolution(text: str) -> Scale:
     try:
         return Scale(float(text), "user")
+    except UsageError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def answer(text: str) -> Answer:
+    try:
+        return Answer.parse(text)
     except UsageError as error:
         raise argparse.ArgumentTypeError(str(error)) from error
 
@@ -70,7 +78,7 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--out-of": {
         "type": int,
         "choices": (10, 100),
-        "help": "the label tables' scale (default: 10 if no score is higher)",
+        "help": "the label tables' scale (default: worked out)",
     },
     "--mates": {"type": Path, "metavar": "FILE", "help": "a truth file: probe and mate on each row"},
     "--finger-rule": {"default": "", "metavar": "REGEX", "help": "names with the same match are one finger"},
@@ -81,11 +89,19 @@ _SHARED: dict[str, dict[str, Any]] = {
         "help": "a vendor's columns; remembered",
     },
     "--scores": {"choices": ("similarities", "distances"), "help": "what the log's scores are (default: worked out)"},
+    "--answer": {
+        "dest": "answers",
+        "type": answer,
+        "action": "append",
+        "default": [],
+        "metavar": "[TABLE:]TOPIC=CHOICE",
+        "help": "how to read a table that can be read in two ways; the refusal lists the choices",
+    },
     "--threshold": {"type": float, "help": "the matcher's decision threshold (default: at equal error)"},
     "--name": {"default": "", "help": "the name to store (default: the output file's)"},
     "--events": {"action": "store_true", "help": "write JSON lines, and obey 'stop' and 'cancel' on standard input"},
 }
-LOG_OPTIONS = ("--mates", "--finger-rule", "--columns", "--scores")
+LOG_OPTIONS = ("--mates", "--finger-rule", "--columns", "--scores", "--answer")
 
 
 def command(group: Commands, name: str, run: Run, summary: str, *shared: str, output: str = "") -> Parser:

@@ -1,7 +1,7 @@
 """A match log, ready to use: similarities, with mates known."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,13 +10,13 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from workstation.core.errors import UnreadableFileError, UsageError
-from workstation.formats.match_logs.comparisons import NO_CANDIDATE, UNKNOWN, Columns, Numbering, read_comparisons
+from workstation.core.questions import Answer, Answers
+from workstation.formats.match_logs.comparisons import MISS, NO_CANDIDATE, UNKNOWN, Columns, read_comparisons
 from workstation.formats.match_logs.layout import find_layout
-from workstation.formats.match_logs.mates import fingers_by_rule, read_mates
-from workstation.formats.sample_names import bare_name
+from workstation.formats.match_logs.pairing import compared_with_itself, distinct, pair_numbers, settle_mates
+from workstation.formats.match_logs.rule_check import score_alike, share_of_wins
+from workstation.formats.match_logs.tidying import TidyLog, tidy
 from workstation.formats.tables import open_table
-
-MISS = -np.inf
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class LogOptions:
     finger_rule: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
     distances: bool | None = None
+    answers: Sequence[Answer] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,21 @@ class Comparisons:
     def where(self, rows: np.ndarray) -> "Comparisons":
         return replace(self, **{name: getattr(self, name)[rows] for name in ("probe", "reference", "score", "mated")})
 
+    def turned_round(self) -> "Comparisons":
+        """Distances as similarities."""
+        return replace(self, score=-self.score, were_distances=True)
+
+    def with_misses(self, pairs: np.ndarray) -> "Comparisons":
+        if not len(pairs):
+            return self
+        return Comparisons(
+            np.concatenate([self.probe, pairs[:, 0]], dtype=np.int32),
+            np.concatenate([self.reference, pairs[:, 1]], dtype=np.int32),
+            np.concatenate([self.score, np.full(len(pairs), MISS)]),
+            np.concatenate([self.mated, np.ones(len(pairs), bool)]),
+            self.were_distances,
+        )
+
     def describe(self) -> str:
         kind = "distances" if self.were_distances else "similarities"
         words = f"{self.mated.sum():,} mated and {(~self.mated).sum():,} other comparisons, read as {kind}."
@@ -53,7 +69,8 @@ class Comparisons:
         """Where probes and references are one set, a pair that is listed once says something about both."""
         if np.isin(np.unique(self.reference), self.probe).mean() <= 0.5:
             return self
-        turned = self.where(~np.isin(_pairs(self.reference, self.probe), _pairs(self.probe, self.reference)))
+        listed = pair_numbers(self.probe, self.reference)
+        turned = self.where(~np.isin(pair_numbers(self.reference, self.probe), listed))
         return Comparisons(
             np.concatenate([self.probe, turned.reference]),
             np.concatenate([self.reference, turned.probe]),
@@ -72,105 +89,85 @@ class MatchLog:
     matchers: dict[str, Comparisons]
     unused: Counter[str]
     notes: list[str]
+    answers: Answers
 
     def of_matcher(self, name: str | None) -> Comparisons:
         chosen = [matcher for matcher in self.matchers if not name or matcher.casefold() == name.casefold()]
+        if not name and len(chosen) > 1:
+            text = "The log has several matchers. Which one is meant?"
+            return self.matchers[self.answers.choose("matcher", text, {matcher: matcher for matcher in chosen})]
         if len(chosen) != 1:
             raise UsageError(f"Name one of the log's matchers: {', '.join(self.matchers)}.")
         return self.matchers[chosen[0]]
 
 
-def _pairs(probe: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    return probe.astype(np.int64) << 32 | reference
-
-
-def _settle_mates(
-    columns: Columns, numbers: Numbering, options: LogOptions, with_position: bool
-) -> tuple[np.ndarray, str]:
-    """Fills in `mated`.
-
-    Returns the mated pairs (N x 2) that every search should have found, and where mates came from.
-    """
-    probe, reference = columns["probe"], columns["reference"]
-    if options.mates:
-        listed = [pair for pair in sorted(read_mates(options.mates, with_position)) if pair[0] in numbers]
-        expected = numbers.of([name for pair in listed for name in pair]).reshape(-1, 2)
-        both_ways = np.concatenate([_pairs(*expected.T), _pairs(*expected.T[::-1])])
-        columns["mated"] = np.isin(_pairs(probe, reference), both_ways).view(np.int8)
-        return expected, f"Mates are those of {options.mates.name}."
-    if "mated" in columns and not options.finger_rule:
-        return np.zeros((0, 2), int), "Mates are those that the log marks."
-    if with_position and not options.finger_rule:
-        raise UnreadableFileError("This candidate list does not say which candidates are mates. Give a truth file.")
-    named, note = fingers_by_rule(list(numbers), options.finger_rule)
-    finger = Numbering().of(named)
-    columns["mated"] = (finger[probe] == finger[reference]).view(np.int8)
-    # A probe that met none of its finger's references, though the log has some, missed them.
-    met = np.unique(probe[(columns["mated"] > 0) & (probe != reference)])
-    enrolled = {finger[sample]: sample for sample in np.unique(reference).tolist()}
-    lonely = [] if np.isin(np.unique(reference), probe).mean() > 0.5 else np.setdiff1d(probe, met).tolist()
-    expected_pairs = [(sample, enrolled[finger[sample]]) for sample in lonely if finger[sample] in enrolled]
-    return np.array(expected_pairs, int).reshape(-1, 2), note
-
-
-def _usable(
-    listed: Comparisons, expected: np.ndarray, distances: bool | None, by_name: bool, unused: Counter[str]
-) -> Comparisons:
-    searched = np.isin(expected[:, 0], listed.probe[~np.isnan(listed.score)])
-    found = listed.where(listed.mated > 0)
-    missed = expected[searched & ~np.isin(_pairs(*expected.T), _pairs(found.probe, found.reference))]
-    itself = listed.probe == listed.reference
+def _scored(columns: Columns, unused: Counter[str]) -> Comparisons:
     reasons = {
-        "the comparison failed": np.isnan(listed.score),
-        "'mated' is neither 1 nor 0": listed.mated == UNKNOWN,
-        # Where equal names are the only mates, they are two captures under one name.
-        "a sample compared with itself": itself & ((listed.mated > 0) & ~itself).any(),
+        "the search gave no candidate": columns["score"] == MISS,
+        "the comparison failed": np.isnan(columns["score"]),
+        "'mated' is neither 1 nor 0": columns["mated"] == UNKNOWN,
+        "a sample compared with itself": compared_with_itself(columns),
     }
-    dropped = listed.score == MISS
+    dropped = np.zeros(len(columns["score"]), bool)
     for reason, rows in reasons.items():
         unused[reason] += int((rows & ~dropped).sum())
         dropped |= rows
-    kept = listed.where(~dropped)
-    mated = kept.mated > 0
-    if distances is None:
-        has_both = 0 < mated.sum() < len(mated)
-        distances = np.sign(kept.score[mated] - np.median(kept.score[~mated])).sum() < 0 if has_both else by_name
-    return Comparisons(
-        np.concatenate([kept.probe, missed[:, 0]], dtype=np.int32),
-        np.concatenate([kept.reference, missed[:, 1]], dtype=np.int32),
-        np.concatenate([-kept.score if distances else kept.score, np.full(len(missed), MISS)]),
-        np.concatenate([mated, np.ones(len(missed), bool)]),
-        bool(distances),
-    )
+    listed = Comparisons(columns["probe"], columns["reference"], columns["score"], columns["mated"] > 0)
+    return listed.where(~dropped) if dropped.any() else listed
+
+
+def _missed(columns: Columns, expected: np.ndarray) -> np.ndarray:
+    """The expected pairs that a search which did not fail has left out."""
+    searched = np.isin(expected[:, 0], distinct(columns["probe"][~np.isnan(columns["score"])]))
+    probe, reference = (columns[role][columns["mated"] > 0] for role in ("probe", "reference"))
+    compared = np.concatenate([pair_numbers(probe, reference), pair_numbers(reference, probe)])
+    return expected[searched & ~np.isin(pair_numbers(*expected.T), compared)]
+
+
+def _are_distances(scored: Comparisons, stated: bool | None, by_name: bool | None, answers: Answers) -> bool:
+    if not answers.get("scores"):
+        if stated is not None:
+            return stated
+        if scored.mated.all() or not scored.mated.any() or score_alike(scored.score, scored.mated):
+            return bool(by_name)
+        by_scores = share_of_wins(scored.score, scored.mated) < 0.5
+        if by_name in (None, by_scores):
+            return by_scores
+    text = "The name of the score's column and the scores of the mates disagree. What are the scores?"
+    choices = {"similarities": "Similarities: higher is more alike", "distances": "Distances: lower is more alike"}
+    return answers.choose("scores", text, choices) == "distances"
+
+
+def _assembled(log: TidyLog, matchers: dict[str, Comparisons], notes: list[str]) -> MatchLog:
+    size = len(log.numbers)
+    ends = np.concatenate([[found.probe[found.mated], found.reference[found.mated]] for found in matchers.values()], 1)
+    links = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), (size, size))
+    names = [log.spelled.get(number, bare) if bare != NO_CANDIDATE else "" for bare, number in log.numbers.items()]
+    return MatchLog(names, connected_components(links, directed=False)[1], matchers, +log.unused, notes, log.answers)
 
 
 def read_match_log(path: Path, options: LogOptions | None = None) -> MatchLog:
     options = options or LogOptions()
-    with open_table(path) as rows:
+    with open_table(path, options.answers) as rows:
         layout = find_layout(rows, options.columns)
-        raw = read_comparisons(rows, layout)
-    numbers, matcher_numbers, columns = Numbering(), Numbering(), raw.columns
-    same_sample = numbers.of(list(map(bare_name, raw.names)))
-    spelled = dict(zip(same_sample.tolist(), map(str.strip, raw.names), strict=True))
-    for role in ("probe", "reference"):
-        columns[role] = same_sample[columns[role]]
-    columns["matcher"] = matcher_numbers.of([name.strip() or "matcher" for name in raw.matchers])[columns["matcher"]]
-    expected, note = _settle_mates(columns, numbers, options, "position" in layout.columns)
-    notes, matchers = [note], {}
-    unnamed = np.isin(columns["probe"], numbers.get("", -1)) | np.isin(columns["reference"], numbers.get("", -1))
-    raw.unused["a sample has no name"] += int(unnamed.sum())
-    everything = Comparisons(columns["probe"], columns["reference"], columns["score"], columns["mated"])
-    for name, number in matcher_numbers.items():
-        listed = everything.where((columns["matcher"] == number) & ~unnamed)
-        usable = _usable(listed, expected, options.distances, layout.says_distance, raw.unused)
-        if usable.mated.any():
-            matchers[name] = usable
+        log = tidy(read_comparisons(rows, layout), rows.answers)
+    mates = settle_mates(log, options.mates, options.finger_rule, "position" in layout.columns)
+    notes, matchers = [mates.source, *log.notes], {}
+    for name, number in log.matchers.items():
+        columns = log.columns_of(number)
+        scored = _scored(columns, log.unused)
+        if _are_distances(scored, options.distances, layout.says_distance, log.answers):
+            scored = scored.turned_round()
+        usable = scored.with_misses(_missed(columns, mates.expected))
         notes.append(f"{name}: {usable.describe()}")
+        if score_alike(scored.score, scored.mated):
+            notes.append(f"Warning: with {name}, mates and other pairs score alike. Check which pairs are mated.")
+        if scored.mated.any():
+            matchers[name] = usable
+        else:
+            log.unused[f"{name} has no mated comparison"] += len(scored.score)
     if not matchers:
         raise UnreadableFileError(
-            f"{path}: No mated comparison was found. {note} Give a truth file or another naming rule."
+            f"{path}: No mated comparison was found. {mates.source} Give a truth file or another naming rule."
         )
-    ends = np.concatenate([[found.probe[found.mated], found.reference[found.mated]] for found in matchers.values()], 1)
-    links = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), (len(numbers), len(numbers)))
-    names = [spelled.get(number, bare) if bare != NO_CANDIDATE else "" for bare, number in numbers.items()]
-    return MatchLog(names, connected_components(links, directed=False)[1], matchers, +raw.unused, notes)
+    return _assembled(log, matchers, notes)

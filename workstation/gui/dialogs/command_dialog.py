@@ -14,12 +14,15 @@ from workstation.core.child_process import own_command
 from workstation.core.files import Output
 from workstation.core.findings import Findings
 from workstation.core.output_kinds import FILTER, PDF, RECORDS
+from workstation.core.questions import Question
 from workstation.gui import widgets
 from workstation.gui.dialogs.findings_view import FindingsView
+from workstation.gui.dialogs.questions import Questions
 from workstation.gui.panels.status import ProgressLine
 from workstation.gui.workspace import Workspace
 
 _PATIENCE_MS = 3000
+_READING_TABLES = ("train", "validate", "pfqa")
 
 
 class CommandDialog(QDialog):
@@ -42,6 +45,9 @@ class CommandDialog(QDialog):
         )
         self._killer = QTimer(self, singleShot=True, interval=_PATIENCE_MS, timeout=self._process.kill)
         self._then: Callable[[], Any] = lambda: None
+        self._arguments: Sequence[str] = ()
+        self._questions = Questions(self)
+        self._question: Question | None = None
         self._was_cancelled = self._is_done = False
         self._phase = ("", 0.0, 0)
         workspace.closing.connect(self._clean_up)
@@ -56,10 +62,9 @@ class CommandDialog(QDialog):
     ) -> None:
         """`starters` are enabled between runs, and `finishers` after one that succeeded."""
         self.starters, self.finishers = list(starters), list(finishers)
+        status = self._progress, self.state, self._questions.forget_button
         side = widgets.scrolling(
-            widgets.holding(
-                widgets.column(choices, widgets.row(*starters), self._progress, self.state, None, *finishers), 4
-            )
+            widgets.holding(widgets.column(choices, widgets.row(*starters), *status, None, *finishers), 4)
         )
         side.setFixedWidth(400)
         self.setLayout(widgets.row(side, results or self.findings))
@@ -77,12 +82,14 @@ class CommandDialog(QDialog):
     def run(self, arguments: Sequence[str], then: Callable[[], Any] = lambda: None) -> None:
         """`then` follows a run that has its result, even if some images could not be read."""
         self._then, self._was_cancelled, self._is_done = then, False, False
+        self._arguments, self._question = arguments, None
         self.findings.clear()
         self._enable(idle=False, succeeded=False)
         self.state.clear()
         self._progress.report("Starting", 0, 1)
         program, *prefix = own_command()
-        self._process.start(program, [*prefix, *arguments, "--events"])
+        answers = self._questions.arguments() if arguments[0] in _READING_TABLES else []
+        self._process.start(program, [*prefix, *arguments, *answers, "--events"])
 
     def request(self, word: str) -> None:
         self._process.write(f"{word}\n".encode())
@@ -112,6 +119,8 @@ class CommandDialog(QDialog):
             self.findings.add(Findings.from_json(event))
         elif event["event"] == "done":
             self._is_done = True
+        elif event["event"] == "question":
+            self._question = Question(**event["question"])
         elif event["event"] == "progress":
             title, done, total = event["title"], event["done"], event["total"]
             if title != self._phase[0] or done < self._phase[2]:
@@ -136,6 +145,13 @@ class CommandDialog(QDialog):
         self._enable(idle=True, succeeded=succeeded)
         if succeeded:
             self.workspace.attempt(self._then)
+        elif self._question and not self._was_cancelled:
+            self._ask(self._question)
+
+    def _ask(self, question: Question) -> None:
+        self.state.setText(f"Stopped at a question about {Path(question.table).name}: {question.text}")
+        self.show()  # it may have been closed while the job ran
+        self._questions.ask(question, lambda: self.run(self._arguments, self._then))
 
     def saver(self, text: str, name: str, kinds: str) -> QPushButton:
         """A button that copies `name` out of the scratch folder."""

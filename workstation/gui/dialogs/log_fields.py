@@ -57,6 +57,5 @@ class LogFields:
 
 def options(**values: object) -> list[str]:
     """As command-line options, leaving out the empty ones. Joined with '=', so that a value is never taken for one."""
-    return [
-        f"--{name.replace('_', '-')}" + f"={value}" * (value is not True) for name, value in values.items() if value
-    ]
+    given = {f"--{name.replace('_', '-')}": value for name, value in values.items() if value}
+    return [option if value is True else f"{option}={value}" for option, value in given.items()]
