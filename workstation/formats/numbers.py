@@ -74,7 +74,7 @@ class NumberColumn:
         marks[((marks != ord(".")) & (marks != ord(","))) | (size < 1) | (size >= _THOUSAND)] = 0
         self._doubtful_marks.append(marks)
         for mark in _OTHER_MARK:
-            self._decimal_marks[mark] += lines.count(mark) - np.count_nonzero(marks == ord(mark))
+            self._decimal_marks[mark] += lines.count(mark) - int(np.count_nonzero(marks == ord(mark)))
         self._whole += int(np.count_nonzero((numbers > 0) & (numbers == np.floor(numbers)) & (marks == 0)))
         return numbers
 

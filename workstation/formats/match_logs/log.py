@@ -14,7 +14,7 @@ from workstation.core.questions import Answer, Answers
 from workstation.formats.match_logs.comparisons import MISS, NO_CANDIDATE, UNKNOWN, Columns, read_comparisons
 from workstation.formats.match_logs.layout import find_layout
 from workstation.formats.match_logs.pairing import compared_with_itself, distinct, pair_numbers, settle_mates
-from workstation.formats.match_logs.rule_check import score_alike, share_of_wins
+from workstation.formats.match_logs.rule_check import separation
 from workstation.formats.match_logs.tidying import TidyLog, tidy
 from workstation.formats.tables import open_table
 
@@ -124,15 +124,14 @@ def _missed(columns: Columns, expected: np.ndarray) -> np.ndarray:
     return expected[searched & ~np.isin(pair_numbers(*expected.T), compared)]
 
 
-def _are_distances(scored: Comparisons, stated: bool | None, by_name: bool | None, answers: Answers) -> bool:
+def _are_distances(direction: int, stated: bool | None, by_name: bool | None, answers: Answers) -> bool:
     if not answers.get("scores"):
         if stated is not None:
             return stated
-        if scored.mated.all() or not scored.mated.any() or score_alike(scored.score, scored.mated):
+        if not direction:
             return bool(by_name)
-        by_scores = share_of_wins(scored.score, scored.mated) < 0.5
-        if by_name in (None, by_scores):
-            return by_scores
+        if by_name in (None, direction < 0):
+            return direction < 0
     text = "The name of the score's column and the scores of the mates disagree. What are the scores?"
     choices = {"similarities": "Similarities: higher is more alike", "distances": "Distances: lower is more alike"}
     return answers.choose("scores", text, choices) == "distances"
@@ -156,11 +155,12 @@ def read_match_log(path: Path, options: LogOptions | None = None) -> MatchLog:
     for name, number in log.matchers.items():
         columns = log.columns_of(number)
         scored = _scored(columns, log.unused)
-        if _are_distances(scored, options.distances, layout.says_distance, log.answers):
+        found = separation(scored.score, scored.mated)
+        if _are_distances(found.direction, options.distances, layout.says_distance, log.answers):
             scored = scored.turned_round()
         usable = scored.with_misses(_missed(columns, mates.expected))
         notes.append(f"{name}: {usable.describe()}")
-        if score_alike(scored.score, scored.mated):
+        if found.is_alike:
             notes.append(f"Warning: with {name}, mates and other pairs score alike. Check which pairs are mated.")
         if scored.mated.any():
             matchers[name] = usable

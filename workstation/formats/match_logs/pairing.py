@@ -9,12 +9,13 @@ from workstation.core.errors import UnreadableFileError
 from workstation.core.questions import Question, QuestionError
 from workstation.formats.match_logs.comparisons import UNKNOWN, Columns, Numbering
 from workstation.formats.match_logs.mates import fingers_by_rule
-from workstation.formats.match_logs.rule_check import Rule, better_rules, score_alike
+from workstation.formats.match_logs.rule_check import Rule, better_rules, separation
 from workstation.formats.match_logs.tidying import TidyLog
 from workstation.formats.match_logs.truth import read_truth
 from workstation.formats.match_logs.words import means_nothing
 
 _KEEP = "keep"
+_ENOUGH_TO_DOUBT_MARKS = 20  # mates
 _ALIKE = "But mates and other pairs score alike."
 
 
@@ -86,8 +87,9 @@ def _judge(log: TidyLog, always_seek_rules: bool) -> tuple[bool, list[Rule]]:
         if not rows.all():
             columns = {role: column[rows] for role, column in columns.items()}
         mated = columns["mated"] > 0
-        verdicts.append(score_alike(columns["score"], mated))
-        if not rules and (always_seek_rules or verdicts[-1]):
+        found = separation(columns["score"], mated)
+        verdicts.append(found.is_alike)
+        if not rules and (always_seek_rules or found.is_weak):
             rules = better_rules(list(log.numbers), columns["probe"], columns["reference"], columns["score"], mated)
     return all(verdicts), rules
 
@@ -103,7 +105,7 @@ def _ask_for_rule(log: TidyLog, doubt: str, rules: list[Rule], may_keep: bool) -
 def _check_marks(log: TidyLog, source: str) -> None:
     follow_names = _marks_follow_names(log)
     are_alike, rules = _judge(log, always_seek_rules=follow_names)
-    if are_alike and (rules or follow_names):
+    if are_alike and (rules or (follow_names and log.columns["mated"].sum() >= _ENOUGH_TO_DOUBT_MARKS)):
         raise _ask_for_rule(log, f"{source} {_ALIKE}", rules, may_keep=True)
     if rules and follow_names:
         raise _ask_for_rule(log, f"{source} A naming rule fits the scores clearly better.", rules, may_keep=True)
@@ -120,7 +122,7 @@ def _check_rule(log: TidyLog, source: str, was_chosen: bool) -> None:
         raise _ask_for_rule(log, f"{source} {_ALIKE} So this naming rule does not fit.", rules, may_keep=False)
     if rules and not log.columns["mated"].any():
         raise _ask_for_rule(log, f"{source} No mated comparison was found.", rules, may_keep=False)
-    if rules:
+    if rules and not log.answers.get("finger-rule"):
         raise _ask_for_rule(log, f"{source} Another naming rule fits the scores clearly better.", rules, may_keep=True)
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from workstation.formats.match_logs.comparisons import Numbering
 _MOST_ROWS = 300_000
 _MOST_FIELDS = 6
 _FEWEST_PAIRS = 3  # of each kind, to say anything
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
+_LEAST_LEAD, _WEAK_LEAD = 0.1, 0.25
+_TAIL, _SHARE_STANDING_OUT, _FEWEST_STANDING_OUT = 0.01, 0.1, 3
 _FEWEST_MATES_FOR_A_RULE = 6
 _GOOD_FIT, _CLEAR_GAIN = 0.65, 0.25
 _MOST_OFFERED = 3
@@ -31,21 +35,38 @@ def _spread_out(values: np.ndarray) -> np.ndarray:
     return values[np.random.default_rng(0).integers(len(values), size=_MOST_ROWS)]
 
 
-def share_of_wins(scores: np.ndarray, mated: np.ndarray) -> float:
-    """How often a mate scores higher than another pair, with a tie as a half."""
+@dataclass(frozen=True)
+class Separation:
+    """`direction` is 1 where mates score higher than other pairs, -1 where lower, and 0 where they score alike.
+
+    With too few pairs of either kind, `is_known` is false, and `direction` is only the best guess.
+    """
+
+    direction: int
+    is_known: bool
+    is_weak: bool
+
+    @property
+    def is_alike(self) -> bool:
+        return self.is_known and not self.direction
+
+
+def separation(scores: np.ndarray, mated: np.ndarray) -> Separation:
     mates, others = _spread_out(scores[mated]), np.sort(_spread_out(scores[~mated]))
-    beaten = np.searchsorted(others, mates, "left") + np.searchsorted(others, mates, "right")
-    return float(beaten.mean() / 2 / len(others))
-
-
-def score_alike(scores: np.ndarray, mated: np.ndarray) -> bool:
-    """Whether a mate wins about half of the time. Distances differ from that too, only the other way."""
-    mates = np.count_nonzero(mated)
-    others = len(mated) - mates
-    if min(mates, others) < _FEWEST_PAIRS:
-        return False
-    chance = 2.5 * np.sqrt((1 / mates + 1 / others) / 12)
-    return bool(abs(share_of_wins(scores, mated) - 0.5) < np.clip(chance, 0.1, 0.25))
+    if not len(mates) or not len(others):
+        return Separation(0, is_known=False, is_weak=True)
+    below, up_to = (np.searchsorted(others, mates, side) / len(others) for side in _SIDES)
+    lead = float((below + up_to).mean() / 2 - 0.5)  # how much more than half of the time a mate wins
+    if min(len(mates), len(others)) < _FEWEST_PAIRS:
+        return Separation(int(np.sign(lead)), is_known=False, is_weak=True)
+    luck = 2.5 * np.sqrt((1 / len(mates) + 1 / len(others)) / 12)
+    is_weak = abs(lead) < _WEAK_LEAD
+    # On poor marks most mates fail like any other pair, and only some stand out.
+    high, low = int((below >= 1 - _TAIL).sum()), int((up_to <= _TAIL).sum())
+    standing_out = max(_FEWEST_STANDING_OUT, len(mates) * (_SHARE_STANDING_OUT + 2 / len(others)))
+    if is_weak and max(high, low) >= max(standing_out, 3 * min(high, low)):
+        return Separation(1 if high > low else -1, True, is_weak)
+    return Separation(int(np.sign(lead)) if abs(lead) >= np.clip(luck, _LEAST_LEAD, _WEAK_LEAD) else 0, True, is_weak)
 
 
 def _fit(ordered: np.ndarray, mated: np.ndarray) -> float:
