@@ -17,6 +17,7 @@ MARK = sample("faint-fragment")
 WRITERS = {
     "json": ["assess", MARK, "--json"],
     "csv": ["assess", MARK, "--csv"],
+    "candidates": ["search", MARK, "--prints", MARK, "--csv"],
     "report": ["report", MARK, "-o"],
     "efs": ["export", MARK, "--format", "efs", "-o"],
     "iso": ["export", MARK, "--format", "iso", "-o"],
@@ -32,6 +33,7 @@ SLOW_WRITERS = [
     ["pfqa", "fit", "--log", "none", "--images", "none", "-o"],
     ["pfqa", "fit", "--log", "none", "--images", "none", "-o", "filter", "--cache"],
     ["match", "none", "-o"],
+    ["search", "none", "--prints", "none", "--cache"],
     ["case", "show", "none", "--json"],
     ["models", "list", "--json"],
     ["selftest", "-o"],
@@ -127,6 +129,15 @@ def test_maps_replace_only_maps(fingermark, tmp_path):
     before = theirs.read_bytes()
     assert "never overwritten" in fingermark(*call, status=2).err
     assert theirs.read_bytes() == before
+
+
+def test_maps_beside_their_images_are_replaced_unless_they_are_named_as_inputs(fingermark, tmp_path):
+    shutil.copy(MARK, tmp_path / "mark.png")
+    for _ in range(2):
+        assert len(fingermark("assess", tmp_path, "--maps", tmp_path, "--json", "-").records) == 1
+    assert len(list(tmp_path.iterdir())) == 4
+    fingermark("assess", tmp_path / "mark.png", tmp_path / "mark.overlay.png", "--maps", tmp_path)
+    assert (tmp_path / "mark-2.overlay.png").exists()
 
 
 def test_a_tiff_of_ours_is_recognised(tmp_path):

@@ -41,3 +41,4 @@ def test_results_leave_nfiq2_out_with_one_line(fingermark, few, call):
 
 def test_asking_for_a_rival_names_the_extra(fingermark, few):
     assert "extra 'nist'" in fingermark("pfqa", "fit", *few, "-o", "filter", "--nfiq2", status=2).err
+    assert "extra 'nist'" in fingermark("match", few[-1], "-o", "new.csv", "--matcher", "bozorth3", status=2).err

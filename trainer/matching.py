@@ -1,58 +1,86 @@
-"""Writes a match log for a folder with MINDTCT and Bozorth3, for labs with no AFIS at hand."""
+"""Writes a match log for a folder, for labs with no AFIS at hand."""
 
-import multiprocessing
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from workstation.matching import make_template, score_prints
 
 from trainer import peers
+from trainer.lab.sources import load_file
 from trainer.watcher import Watcher
-from workstation.core.errors import WorkstationError
+from workstation.core.assessment import Assessment
+from workstation.core.child_process import call_in_spare_process
+from workstation.core.errors import UnreadableFileError, WorkstationError
 from workstation.core.files import Output
-from workstation.core.image import resized, to_eight_bits, to_grey
+from workstation.core.image import MarkImage
 from workstation.core.output_kinds import MATCH_LOG
 from workstation.core.progress import counted
-from workstation.core.scale import STANDARD_PPI, Scale
-from workstation.core.threads import core_count
+from workstation.core.scale import Scale
+from workstation.core.threads import in_parallel
 from workstation.formats.folders import find_images
-from workstation.formats.images import ImageFile
 from workstation.formats.match_logs.comparisons import Numbering
 from workstation.formats.match_logs.mates import fingers_by_rule
 from workstation.formats.sample_names import bare_name
 from workstation.formats.spreadsheets import csv_bytes
-from workstation.quality import engine
-from workstation.quality.library import shipped_model
+from workstation.pfqa.measuring import at_standard_scale
+from workstation.quality.assess import assess_image
+from workstation.quality.devices import on_all_cores
+from workstation.searching.reading import matcher_model
 
-MATCHER = "bozorth3"
 MOST_OTHERS = 500  # non-mates for each image, so that the work grows with the folder and not with its square
-_LARGEST = 16_000_000
-_references: list[np.ndarray] = []
+_LARGEST_FOR_MINDTCT = 16_000_000  # pixels
 
 
-def _extract(scale: Scale | None, path: str) -> np.ndarray | str:
-    """The minutiae, or why there are none."""
-    try:
-        image = ImageFile.open(Path(path)).image()
-        scale = (
-            scale or Scale.from_believable_tag(image.tagged_ppi) or engine.assess(shipped_model(), image, None).scale
-        )
-    except WorkstationError as error:
-        return f"{path}: {error}"
-    zoom = STANDARD_PPI / scale.ppi if scale else 1
-    if image.size[0] * image.size[1] * zoom**2 > _LARGEST:
-        return f"{path}: It is too large for MINDTCT. Cut out its marks."
-    return peers.mindtct(to_eight_bits(resized(to_grey(image.pixels), zoom)))
+@dataclass(frozen=True)
+class Matcher:
+    """`extract` makes an image's template, and `score` compares one with several. Any thread may call them."""
+
+    extract: Callable[[MarkImage, Assessment], Any]
+    score: Callable[[Any, Sequence[Any]], Sequence[float]]
 
 
-def _remember(points: list[np.ndarray]) -> None:
-    _references[:] = points
+def _mindtct(image: MarkImage, assessment: Assessment) -> np.ndarray:
+    grey = at_standard_scale(image, assessment)
+    if grey.size > _LARGEST_FOR_MINDTCT:
+        raise UnreadableFileError("It is too large for MINDTCT. Cut out its marks.")
+    return call_in_spare_process(peers.mindtct, grey)
 
 
-def _compare(job: tuple[int, list[int]]) -> list[int]:
-    return peers.bozorth3_many(_references[job[0]], [_references[other] for other in job[1]])
+MATCHERS = {
+    "native": Matcher(
+        extract=lambda _image, assessment: make_template(assessment),
+        score=lambda probe, references: score_prints(probe, references).tolist(),
+    ),
+    "bozorth3": Matcher(
+        extract=_mindtct,
+        score=lambda probe, references: call_in_spare_process(peers.bozorth3_many, probe, references),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class _Extracted:
+    template: Any = None
+    is_estimated: bool = False
+    failure: str = ""
+
+
+def _extract_all(paths: Sequence[str], matcher: Matcher, scale: Scale | None, watcher: Watcher) -> list[_Extracted]:
+    model = matcher_model()
+
+    def extract(path: str) -> _Extracted:
+        try:
+            image = load_file(Path(path))
+            assessment = assess_image(model, image, scale)
+            is_estimated = bool(assessment.scale and assessment.scale.is_estimated)
+            return _Extracted(matcher.extract(image, assessment), is_estimated)
+        except WorkstationError as error:
+            return _Extracted(failure=f"{path}: {error}")
+
+    return list(counted(on_all_cores(extract, paths), len(paths), "Finding minutiae", watcher.progress))
 
 
 def _partners(fingers: np.ndarray) -> Iterator[tuple[int, list[int]]]:
@@ -66,46 +94,40 @@ def _partners(fingers: np.ndarray) -> Iterator[tuple[int, list[int]]]:
         yield probe, sorted({*others.tolist(), *(mate for mate in members[finger] if mate > probe)})
 
 
-def match_points(points: Sequence[np.ndarray], fingers: np.ndarray) -> Iterator[tuple[int, list[int], list[int]]]:
-    """Each probe, its references, and their scores."""
-    jobs = list(_partners(fingers))
-    pool = ProcessPoolExecutor(core_count(), multiprocessing.get_context("spawn"), _remember, (list(points),))
-    try:
-        yield from ((*job, scores) for job, scores in zip(jobs, pool.map(_compare, jobs), strict=True))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 def match_folder(
-    folder: Path, output: Path, scale: Scale | None, finger_rule: str, watcher: Watcher
+    folder: Path, output: Path, scale: Scale | None, finger_rule: str, watcher: Watcher, matcher_name: str = "native"
 ) -> tuple[list[str], list[str]]:
     """Returns notes, and a message for each image that was left out."""
-    paths = list(find_images([str(folder)]))
-    with ProcessPoolExecutor(core_count(), multiprocessing.get_context("spawn")) as pool:
-        found = list(
-            counted(pool.map(partial(_extract, scale), paths), len(paths), "Finding minutiae", watcher.progress)
-        )
-    failures = [outcome for outcome in found if isinstance(outcome, str)]
-    usable = {
-        Path(path).relative_to(folder).as_posix(): points
-        for path, points in zip(paths, found, strict=True)
-        if not isinstance(points, str)
-    }
+    if matcher_name == "bozorth3":
+        peers.require_nist("Bozorth3")
+    matcher, passed_over = MATCHERS[matcher_name], list[str]()
+    paths = list(find_images([str(folder)], passed_over.append))
+    found = _extract_all(paths, matcher, scale, watcher)
+    failures = [one.failure for one in found if one.failure]
+    usable = [
+        Path(path).relative_to(folder).as_posix() for path, one in zip(paths, found, strict=True) if not one.failure
+    ]
+    templates = [one.template for one in found if not one.failure]
     if len(usable) < 2:
         raise WorkstationError(" ".join([f"{folder} needs at least two readable images.", *failures[:3]]))
     named, rule = fingers_by_rule(list(map(bare_name, usable)), finger_rule)
     fingers = Numbering().of(named)
     # "./" keeps a name such as "=1.png" both inert in a spreadsheet and true.
     names = [name if name[0].isalnum() else f"./{name}" for name in usable]
+
+    def rows_of(job: tuple[int, list[int]]) -> bytes:
+        probe, others = job
+        scores = matcher.score(templates[probe], [templates[other] for other in others])
+        rows = (
+            (names[probe], names[other], score, int(fingers[probe] == fingers[other]), matcher_name)
+            for other, score in zip(others, scores, strict=True)
+        )
+        return csv_bytes(rows, with_mark=False)
+
     with Output(output, MATCH_LOG).replacing() as unfinished, unfinished.open("wb") as file:
         file.write(csv_bytes([("probe", "reference", "score", "mated", "matcher")], with_mark=False))
-        for probe, others, scores in counted(
-            match_points(list(usable.values()), fingers), len(names), "Matching", watcher.progress
-        ):
-            pairs = zip(others, scores, strict=True)
-            rows = (
-                (names[probe], names[other], score, int(fingers[probe] == fingers[other]), MATCHER)
-                for other, score in pairs
-            )
-            file.write(csv_bytes(rows, with_mark=False))
-    return [f"{len(names):,} images of {len(set(named)):,} fingers were compared.", rule], failures
+        file.writelines(counted(in_parallel(rows_of, _partners(fingers)), len(names), "Matching", watcher.progress))
+    notes = [f"{len(names):,} images of {len(set(named)):,} fingers were compared.", rule, *passed_over]
+    if estimated := sum(one.is_estimated for one in found):
+        notes.append(f"The resolution of {estimated:,} of them was estimated from their ridges.")
+    return notes, failures

@@ -130,7 +130,7 @@ def test_sources_join_as_graders_and_cases_give_blind_scores(fingermark, labels,
     fingermark("case", "score", case_path, 2, 10, "--examiner", "Cy")
     with Gathering(Sources([labels], [match_log], [case_path], fingers)) as gathering:
         labelled = Labelled(gathering.samples)
-    assert labelled.graders == ["Ann", "Cy", "bozorth3 (log.csv)"]
+    assert labelled.graders == ["Ann", "Cy", "native (log.csv)"]
     assert [s.grades for s in labelled.samples if "Cy" in s.grades] == [{"Cy": (90, 1)}]
     assert gathering.unused["case: the score was not blind"] == 1 and len(set(labelled.groups)) == 9
 
@@ -147,10 +147,10 @@ def test_the_comparison_names_no_mark_that_is_still_blind_to_this_examiner(finge
         assert (".png" in moved, "a mark of a blind case" in moved) == (is_named, not is_named)
 
 
-def test_the_bundled_matcher_tells_mates_from_others(match_log):
+def test_our_matcher_tells_mates_from_others(match_log):
     rows = np.genfromtxt(match_log, delimiter=",", names=True)
     assert (len(rows), rows["mated"].sum()) == (48 * 47 / 2, 8 * 15)
-    assert rows["score"][rows["mated"] == 1].mean() > 3 * rows["score"][rows["mated"] == 0].mean()
+    assert rows["score"][rows["mated"] == 1].mean() > rows["score"][rows["mated"] == 0].max()
 
 
 def test_validation_on_a_log_as_json_and_pdf(fingermark, fingers, match_log, tmp_path):
@@ -158,7 +158,7 @@ def test_validation_on_a_log_as_json_and_pdf(fingermark, fingers, match_log, tmp
         "validate", "--log", match_log, "--images", fingers, "--json", tmp_path / "v.json", "-o", tmp_path / "v.pdf"
     )
     [record] = json.loads((tmp_path / "v.json").read_text())
-    methods = record["matchers"]["bozorth3"]["methods"]
+    methods = record["matchers"]["native"]["methods"]
     assert record["images"] == 48 and list(methods) == ["Model", "NFIQ 2", "Minutia count"]
     assert 0.2 < methods["Model"]["spearman"]["low"] < methods["Model"]["spearman"]["high"]
     text = " ".join(pdf_pages(tmp_path / "v.pdf"))

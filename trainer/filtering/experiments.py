@@ -60,7 +60,7 @@ def studies(data: Path, work: Path) -> Iterator[tuple[str, Study, np.ndarray]]:
     }
     for name, (images, log_path) in sets.items():
         if not log_path.exists():
-            match_folder(images, log_path, None, "", Watcher())
+            match_folder(images, log_path, None, "", Watcher(), "bozorth3")
         log = read_match_log(log_path)
         probes = find_probes(log, None, images, Counter())
         paths, measures, _ = measure_images(

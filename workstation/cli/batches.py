@@ -3,20 +3,18 @@
 import itertools
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from workstation.cli.spreadsheet import csv_table
 from workstation.cli.terminal import Terminal, check_outputs, json_array, say, show
 from workstation.core import output_kinds
 from workstation.core.crash_log import explain
-from workstation.core.files import Output
 from workstation.core.image import MarkImage
 from workstation.core.progress import counted
 from workstation.formats.folders import find_images
 from workstation.formats.images import ImageFile
-from workstation.formats.spreadsheets import csv_bytes
 from workstation.pfqa.filter import read_filter
 from workstation.pfqa.filter_library import judge, model_of
 from workstation.quality.assess import assess_image
@@ -24,6 +22,7 @@ from workstation.quality.devices import on_all_cores
 from workstation.quality.model import load_model
 from workstation.report import overlays
 from workstation.report.score_table import RESULT_COLUMNS, result_cells
+from workstation.searching.prepared import image_name
 
 Record = dict[str, Any]
 # Takes the file's place in the batch, the image's place in the file, and the image.
@@ -74,27 +73,18 @@ def _write_all(
     line: Callable[[Record], str],
 ) -> int:
     status = 0
-    with ExitStack() as stack:
-        add = stack.enter_context(json_array(options.json))
-        table = None
-        if options.csv:
-            output = Output(options.csv, output_kinds.table(_header(columns)))
-            table = stack.enter_context(stack.enter_context(output.replacing()).open("wb"))
-            table.write(csv_bytes([_header(columns)]))
+    with json_array(options.json) as add, csv_table(options.csv, _header(columns)) as add_rows:
         if options.json != "-":
             show(f"{heading}  File")
         for record in records:
             add(record)
-            if table:
-                table.write(
-                    csv_bytes([(record["file"], record["index"], *cells(record), record["sha256"])], with_mark=False)
-                )
+            add_rows([(record["file"], record["index"], *cells(record), record["sha256"])])
             if record["status"] == "error":
                 say(record["message"])
                 status = 1
             if options.json != "-":
                 words = "error" if record["status"] == "error" else line(record)
-                show(f"{words:{len(heading)}}  {record['file']}" + f" [{record['index']}]" * bool(record["index"]))
+                show(f"{words:{len(heading)}}  {image_name(record['file'], record['index'])}")
     return status
 
 
@@ -128,8 +118,26 @@ def _assessment_line(record: Record) -> str:
     )
 
 
+def _without_earlier_maps(files: Sequence[str], named: Sequence[str], folder: Path) -> list[str]:
+    """Maps that a run left inside the assessed folder are replaced by the next run, and not assessed by it."""
+    endings = tuple(f".{kind}.png" for kind in overlays.MAP_KINDS)
+    maps = {
+        file
+        for file in set(files) - set(named)
+        if file.endswith(endings)
+        and Path(file).parent.resolve() == folder.resolve()
+        and Path(file).is_file()
+        and output_kinds.PICTURE.recognises(Path(file))
+    }
+    if maps:
+        say(f"Skipped {len(maps):,} maps of an earlier run.")
+    return [file for file in files if file not in maps]
+
+
 def assess(options: Namespace) -> int:
     files = list(find_images(options.paths, say))
+    if options.maps:
+        files = _without_earlier_maps(files, options.paths, options.maps)
     _check_outputs(options, RESULT_COLUMNS, files)
     stems = _unique_stems(files, options.maps) if options.maps else []
     if options.maps:

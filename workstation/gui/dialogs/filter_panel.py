@@ -21,7 +21,7 @@ class FilterPanel(CommandDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Matcher filter (PFQA)")
         self.images = widgets.PathField()
-        self.log = widgets.PathField("None: use the bundled matcher", TABLE_FILES)
+        self.log = widgets.PathField("None: use our own matcher", TABLE_FILES)
         self._log_fields = LogFields()
         self.log.edit.editingFinished.connect(lambda: self.log.path and offer_column_assignment(self, self.log.path))
         self.matcher = QLineEdit(placeholderText="Only if the log has several")
@@ -68,7 +68,7 @@ class FilterPanel(CommandDialog):
 
     @property
     def _own_log(self) -> Path:
-        return self.scratch / "bundled-matcher.csv"
+        return self.scratch / "native-matcher.csv"
 
     def _start(self) -> None:
         wanted = self.images.path, self._log_fields.rule.text()
