@@ -32,10 +32,10 @@ for name in ("workstation", "trainer"):
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-@pytest.mark.parametrize("call", [["validate"], ["pfqa", "fit", "-o", "filter"]])
+@pytest.mark.parametrize("call", [["validate"], ["validate", "--json", "-"], ["pfqa", "fit", "-o", "filter"]])
 def test_results_leave_nfiq2_out_with_one_line(fingermark, few, call):
     outcome = fingermark(*call, *few)
-    [line] = [line for line in (outcome.out + outcome.err).splitlines() if "NFIQ" in line]
+    [line] = [line for line in (outcome.out + outcome.err).splitlines() if "NFIQ 2 " in line]
     assert "left out" in line and "extra 'nist'" in line
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from workstation.matching import make_template, score_prints
 
 from trainer import peers
 from trainer.lab.sources import load_file
@@ -25,6 +24,7 @@ from workstation.formats.match_logs.comparisons import Numbering
 from workstation.formats.match_logs.mates import fingers_by_rule
 from workstation.formats.sample_names import bare_name
 from workstation.formats.spreadsheets import csv_bytes
+from workstation.matching import make_template, score_prints
 from workstation.pfqa.measuring import at_standard_scale
 from workstation.quality.assess import assess_image
 from workstation.quality.devices import on_all_cores
@@ -95,7 +95,7 @@ def _partners(fingers: np.ndarray) -> Iterator[tuple[int, list[int]]]:
 
 
 def match_folder(
-    folder: Path, output: Path, scale: Scale | None, finger_rule: str, watcher: Watcher, matcher_name: str = "native"
+    folder: Path, output: Path, scale: Scale | None, finger_rule: str, watcher: Watcher, matcher_name: str
 ) -> tuple[list[str], list[str]]:
     """Returns notes, and a message for each image that was left out."""
     if matcher_name == "bozorth3":

@@ -1,15 +1,14 @@
-"""`fingermark train`, `validate`, `match` and `pfqa fit`."""
+"""`fingermark train`, `validate` and `pfqa fit`."""
 
 import json
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workstation.cli.terminal import check_outputs, report_failures, show, watcher_for
+from workstation.cli.terminal import check_outputs, report_failures, say, show, watcher_for
 from workstation.core.errors import UsageError
 from workstation.core.files import Output
-from workstation.core.findings import Findings
-from workstation.core.output_kinds import FILTER, MATCH_LOG, MEASURES, MODEL, PDF, RECORDS
+from workstation.core.output_kinds import FILTER, MEASURES, MODEL, PDF, RECORDS
 from workstation.formats.match_logs.log import LogOptions
 from workstation.quality import library
 
@@ -71,6 +70,7 @@ def validate(options: Namespace) -> int:
     check_outputs((options.output, PDF), (options.json, RECORDS))
     sources = _sources(options)
     from trainer.lab.validation import validate
+    from trainer.peers import NFIQ2_LEFT_OUT
     from workstation.quality.model import load_model
     from workstation.report.findings_pdf import findings_pdf
 
@@ -78,24 +78,14 @@ def validate(options: Namespace) -> int:
         record, findings = validate(load_model(options.model, options.device), sources, options.threshold, watcher)
         if options.json == "-":
             show(json.dumps([record]))
+            if record["rivals_left_out"]:
+                say(NFIQ2_LEFT_OUT)
         elif options.json:
             Output(Path(options.json), RECORDS).write(json.dumps([record], indent=1).encode())
         if options.output:
             Output(options.output, PDF).write(findings_pdf(findings))
         watcher.show(findings)
     return report_failures(record["unreadable"])
-
-
-def match(options: Namespace) -> int:
-    from trainer.matching import match_folder
-
-    check_outputs((options.output, MATCH_LOG))
-    if not options.folder.is_dir():
-        raise UsageError(f"{options.folder} is not a folder.")
-    with watcher_for(options) as watcher:
-        notes, failures = match_folder(options.folder, options.output, options.scale, options.finger_rule, watcher)
-        watcher.show(Findings("Match log", notes))
-    return report_failures(failures)
 
 
 def fit_filter(options: Namespace) -> int:
