@@ -12,6 +12,7 @@ from workstation.core.threads import core_count
 SECTIONS = {
     **dict.fromkeys(("assessment", "maps", "gpu"), "networks"),
     **dict.fromkeys(("start", "folder", "card", "report", "learning", "filtering"), "commands"),
+    **dict.fromkeys(("search", "match"), "searching"),
     "window": "window",
 }
 

@@ -72,10 +72,18 @@ def _show(mark: Prepared, record: Record) -> None:
         show(_table(where, region["candidates"]) + "\n")
 
 
-def _prepare(options: Namespace, terminal: Terminal) -> tuple[list[Prepared], Gallery]:
-    mark_files, print_files = (
-        list(dict.fromkeys(find_images(paths, say))) for paths in (options.marks, options.prints)
-    )
+def _read(reader: MarkReader | PrintReader, files: list[str]) -> list[Prepared]:
+    remarks: list[str] = []
+    with Terminal() as terminal:
+        images = read_files(reader, files, remarks.append, terminal.progress)
+    for remark in remarks:
+        say(remark)
+    return images
+
+
+def _prepare(options: Namespace) -> tuple[list[Prepared], Gallery]:
+    mark_files = list(dict.fromkeys(find_images(options.marks, say)))
+    print_files = list(dict.fromkeys(find_images(options.prints, say)))
     check_outputs(
         (options.json, output_kinds.RECORDS),
         (options.csv, output_kinds.table(_COLUMNS)),
@@ -83,16 +91,14 @@ def _prepare(options: Namespace, terminal: Terminal) -> tuple[list[Prepared], Ga
         inputs=[*mark_files, *print_files],
     )
     model = matcher_model(options.device)
-    mark_reader = MarkReader(model, options.scale, options.features == "imported")
-    marks = read_files(mark_reader, mark_files, say, terminal.progress)
+    marks = _read(MarkReader(model, options.scale, options.features == "imported"), mark_files)
     for mark in marks:
         if mark.message:
             say(f"{mark.name}: {mark.message}")
     if all(mark.status == "error" for mark in marks):
         return marks, Gallery([])  # a mistyped name should not cost the reading of every print
     with open_cache(options.cache) as cache:
-        print_reader = PrintReader(model, options.prints_scale, options.slaps, cache)
-        gallery = Gallery(read_files(print_reader, print_files, say, terminal.progress))
+        gallery = Gallery(_read(PrintReader(model, options.prints_scale, options.slaps, cache), print_files))
     for remark in gallery.remarks():
         say(remark)
     if not gallery:
@@ -101,15 +107,14 @@ def _prepare(options: Namespace, terminal: Terminal) -> tuple[list[Prepared], Ga
 
 
 def search(options: Namespace) -> int:
-    with Terminal() as terminal:
-        marks, gallery = _prepare(options, terminal)
-        with json_array(options.json) as add_record, csv_table(options.csv, _COLUMNS) as add_rows:
-            for ranking in gallery.search(marks, options.top, options.mirror, terminal.progress):
-                record = _record(ranking, gallery)
-                add_record(record)
-                add_rows(_rows(record))
-                if options.json != "-":
-                    _show(ranking.mark, record)
+    marks, gallery = _prepare(options)
+    with Terminal() as terminal, json_array(options.json) as add_record, csv_table(options.csv, _COLUMNS) as add_rows:
+        for ranking in gallery.search(marks, options.top, options.mirror, terminal.progress):
+            record = _record(ranking, gallery)
+            add_record(record)
+            add_rows(_rows(record))
+            if options.json != "-":
+                _show(ranking.mark, record)
     if options.json != "-" and gallery:
         show(f"Prints searched: {len(gallery):,}. {_CAUTION}")
     has_failed = not gallery or gallery.unreadable or any(mark.status == "error" for mark in marks)
