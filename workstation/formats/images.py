@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from workstation.core.child_process import ChildDiedError, call_in_spare_process
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
+from workstation.core.scale import LOWEST_PPI
 from workstation.formats import rasters, resolution, templates
 from workstation.formats.an2k.images import embedded_images
 from workstation.formats.an2k.minutiae import IN_PIXELS, read_minutiae
@@ -119,7 +120,7 @@ def _decode_embedded(embedded: EmbeddedImage, edition: int) -> Raster:
     raster = _isolated(rasters.decode_first, embedded.data, edition)
     own = raster.resolution.ppi
     if edition > FIRST_EDITION and own and resolution.is_deliberate(own):
-        if embedded.is_assumed or not embedded.ppi or not resolution.is_deliberate(embedded.ppi):
+        if embedded.is_assumed or not embedded.ppi or max(embedded.ppi) < LOWEST_PPI:
             return raster
         if not resolution.agree(own, embedded.ppi):
             words = resolution.in_words(embedded.ppi), resolution.in_words(own)

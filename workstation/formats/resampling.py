@@ -11,7 +11,8 @@ from workstation.core.minutia import Minutia
 from workstation.core.scale import HIGHEST_PPI, LOWEST_PPI
 from workstation.formats.resolution import Ppi
 
-_MOST_UNEQUAL = 8.1  # beyond any scanner's modes: one of the figures is wrong
+_COARSEST_PPI = 97  # a fax has 98 down the page; 72 and 96 are mere defaults
+_MOST_UNEQUAL = 8.1  # beyond any scanner's modes
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Stretch:
     @classmethod
     def to_square(cls, stored: tuple[int, int], ppi: Ppi) -> "Stretch | None":
         """None for figures that cannot be a true resolution."""
-        finer = max(ppi)
-        if not LOWEST_PPI <= finer <= HIGHEST_PPI or finer > min(ppi) * _MOST_UNEQUAL:
+        coarser, finer = sorted(ppi)
+        if not LOWEST_PPI <= finer <= HIGHEST_PPI or coarser < max(finer / _MOST_UNEQUAL, _COARSEST_PPI):
             return None
         size = round(stored[0] * finer / ppi[0]), round(stored[1] * finer / ppi[1])
         check_size(*size)

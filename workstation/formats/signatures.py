@@ -13,7 +13,7 @@ _SIGNATURES = {
     "JPEG 2000": rb"\0\0\0\x0cjP|\xff\x4f\xff\x51",
     "WSQ": rb"\xff\xa0\xff",
     "BMP": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
-    "PGM": rb"P[1-6]\s",
+    "PGM": rb"P[1-6]\s+[#0-9]",
     "GIF": rb"GIF8[79]a",
     "WebP": rb"RIFF.{4}WEBP",
     "Photoshop": rb"8BPS\0[\1\2]",

@@ -50,11 +50,12 @@ def _with_outliers_drawn_in(values: np.ndarray) -> np.ndarray:
     sample = np.random.default_rng(0).choice(values.ravel(), _SAMPLED) if values.size > _SAMPLED else values
     levels = np.unique(np.append(sample, [values.min(), values.max()])).astype(np.float64)
     gaps = np.diff(levels)
-    wide = np.sort(np.argsort(gaps, kind="stable")[-(len(gaps) // 50 + 2) :])
+    bulk = np.sort(gaps)[: len(gaps) * 3 // 4].sum()
+    wide = np.flatnonzero(gaps > bulk)
     in_use = np.delete(gaps, wide).sum()
     if not 0 < in_use * _CRUSHED < gaps.sum():
         return values
-    gaps[wide] = np.minimum(gaps[wide], in_use / len(wide))
+    gaps[wide] = in_use / len(wide)
     corners = np.unique([0, *wide, *(wide + 1), len(gaps)])
     return np.interp(values, levels[corners], np.append(0, gaps.cumsum())[corners]).astype(np.float32)
 

@@ -166,9 +166,12 @@ def _rendered(page: Any, pieces: list[Piece]) -> Raster:
     for thing in page.get_objects():
         if thing.type != pypdfium2.raw.FPDF_PAGEOBJ_FORM and ctypes.addressof(thing.raw.contents) not in kept:
             pypdfium2.raw.FPDFPageObj_SetIsActive(thing, False)
-    page.set_mediabox(*_bounds(pieces))
-    page.set_cropbox(*_bounds(pieces))
     ppi = max(max(piece.ppi) for piece in pieces)
+    # PDFium rounds an image's edges outwards, so the least overhang would stretch it by a pixel.
+    margin = 0.05 * POINTS_PER_INCH / ppi
+    box = np.add(_bounds(pieces), (-margin, -margin, margin, margin))
+    page.set_mediabox(*box)
+    page.set_cropbox(*box)
     width, height = (round(side * ppi / POINTS_PER_INCH) for side in page.get_size())
     check_size(width, height)
     bitmap = pypdfium2.PdfBitmap.new_native(width, height, pypdfium2.raw.FPDFBitmap_BGR)

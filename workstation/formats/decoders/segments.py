@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# In coded data FF is followed by 00 or a restart marker.
-_MARKER = re.compile(rb"\xff[^\x00\xff\xd0-\xd7]")
+# Anything else after FF is coded data, or a marker that has no segment.
+_MARKER = re.compile(rb"\xff[\xa1-\xcf\xd9-\xfe]")
 
 
 class Segment(NamedTuple):
