@@ -54,7 +54,7 @@ def test_a_scanners_resolution_is_kept():
 @pytest.mark.parametrize("kept", [0.17, 0.5, 0.95])
 def test_a_cut_off_file_is_not_read_from_its_preview(camera, kept):
     whole = raw_file(DEEP, camera=camera)
-    with pytest.raises(UnreadableFileError, match="cut off|incomplete"):
+    with pytest.raises(UnreadableFileError, match=r"cut off|incomplete"):
         read(whole[: int(len(whole) * kept)])
 
 

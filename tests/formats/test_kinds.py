@@ -1,4 +1,5 @@
 import io
+import struct
 from pathlib import Path
 
 import cv2
@@ -32,7 +33,27 @@ def old_style_jpeg():
     return retagged(data, Compression=6, **places)
 
 
+def nbis_colour():
+    """One scan for each colour, under a JFIF header."""
+    planes = [makers.nbis_lossless(np.ascontiguousarray(RGB[..., number])) for number in range(3)]
+    data = PLAIN_JPEG[:20] + b"\xff\xc3" + struct.pack(">HBHHB", 17, 8, *GREY.shape, 3) + b"\0\x11\0\1\x11\0\2\x11\0"
+    for number, plane in enumerate(planes):
+        part = bytearray(plane[plane.index(b"\xff\xc4") : -2])
+        scan = part.index(b"\xff\xda")
+        part[4], part[scan + 5], part[scan + 6] = 0x10 + number, number, number << 4
+        data += part
+    return data + b"\xff\xd9"
+
+
+def subsampled_ycbcr():
+    neutral = np.full_like(GREY[:, ::2], 128)
+    units = np.dstack([GREY[:, ::2], GREY[:, 1::2], neutral, neutral]).tobytes()
+    data = tiff(RGB, photometric="ycbcr", subsampling=(1, 1))
+    return retagged(data + units, YCbCrSubSampling=(2, 1), StripOffsets=len(data), StripByteCounts=len(units))
+
+
 EXACT = {
+    "NBIS colour": (nbis_colour, RGB),
     "lossless WebP": (lambda: encoded(RGB, "WEBP", lossless=True), RGB),
     "GIF": (lambda: encoded(GREY, "GIF"), GREY),
     "lossless JPEG": (lambda: imagecodecs.jpeg8_encode(GREY, lossless=True), GREY),
@@ -62,6 +83,7 @@ NEAR = {
     "ICC Lab": (lambda: tiff(LAB, photometric="icclab"), RGB),
     "YCbCr": (lambda: encoded(RGB, "TIFF", "YCbCr", compression="tiff_lzw"), RGB),
     "YCbCr JPEG": (lambda: tiff(RGB, compression="jpeg", subsampling=(1, 1), compressionargs={"level": 98}), RGB),
+    "subsampled YCbCr": (subsampled_ycbcr, GREY),
     "old-style JPEG": (old_style_jpeg, GREY),
     "PixarLog": (lambda: imagecodecs.tiff_encode(RGB, compression="pixarlog"), RGB),
 }
@@ -142,6 +164,15 @@ def test_unsupported_is_not_called_damaged(data):
     assert "damaged" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    "whole", [PLAIN_JPEG, encoded(RGB, "JPEG"), makers.nbis_lossless(GREY)], ids=["grey", "colour", "lossless"]
+)
+def test_a_jpeg_that_ends_early_is_refused_but_a_grey_corner_is_not(whole):
+    with pytest.raises(UnreadableFileError, match="part of its image is missing"):
+        read(whole[: len(whole) // 2] + b"\xff\xd9")
+    assert read(encoded(np.pad(GREY, 32, constant_values=128), "JPEG")).pixels[-1, -1] == 128
+
+
 def test_a_wsq_file_never_borrows_from_the_one_before():
     whole = makers.wsq(GREY)
     table = whole.index(b"\xff\xa5")
@@ -160,3 +191,10 @@ def test_outliers_leave_the_other_tones_apart(sample, outliers):
     values.ravel()[: len(outliers)] = outliers
     found = tones.plain(values)
     assert likeness(found[30:], DEEP[30:]) > 0.999 and np.ptp(found[30:]) > 16_000
+
+
+def test_two_files_of_many_pages_are_not_confused():
+    stacks = np.stack([GREY, GREY // 2, GREY // 3]), np.stack([~GREY, ~GREY // 2, ~GREY // 3])
+    files = [ImageFile(tiff(stack, photometric="minisblack")) for stack in stacks]
+    for which, page in ((0, 2), (0, 1), (1, 1), (0, 0), (1, 2)):
+        assert np.array_equal(files[which].image(page).pixels, stacks[which][page])

@@ -78,12 +78,20 @@ def test_the_records_resolution_stands_and_the_pictures_fills_a_gap():
 
 def test_nothing_in_a_transaction_is_passed_over_in_silence():
     records = binary_record(7, bytes(77), 9), tagged_record(10, CODINGS[2]), tagged_record(13, b"?" * 50, "ZIP")
-    file = ImageFile(transaction(*records, tagged_record(14, b""), binary_record(4, CODINGS[0])) + records[1][1])
+    file = ImageFile(
+        transaction(
+            *records, tagged_record(14, b""), (9, write_record(Record(9, {2: "5"}))), binary_record(4, CODINGS[0])
+        )
+        + records[1][1]
+    )
     assert file.count == 3 and np.array_equal(file.image(2).pixels, GREY)
     for index in (0, 1):
         with pytest.raises(UnreadableFileError, match="not supported"):
             file.image(index)
-    assert all(part in file.remark for part in ("1 Type-10", "1 Type-14 without image", "list of records leaves out"))
+    assert all(
+        part in file.remark
+        for part in ("1 Type-10", "1 Type-9", "1 Type-14 without image", "list of records leaves out")
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,6 @@ A change that gives other pixels or indices for a file that could already be rea
 """
 
 # Release 0.1.0: a raw file's preview stands for it, nothing is resampled, an animation is its first frame, floating-
-# point tones span their extremes, a WSQ file may end early, and fewer kinds of record are a transaction's images.
+# point tones span their extremes, WSQ and JPEG may end early, and fewer kinds of record count as images.
 FIRST_EDITION = 1
 EDITION = 2

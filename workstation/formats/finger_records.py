@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from workstation.core.errors import UnreadableFileError
+from workstation.formats.decoders.raster import check_pages
 from workstation.formats.embedded import LATENT_IMPRESSION_TYPES, EmbeddedImage, EmbeddedImages, Impression
 from workstation.formats.resolution import PPI_PER_DENSITY_UNIT, scaled
 from workstation.formats.signatures import known_kind
@@ -18,7 +19,6 @@ _FORMAT_BEFORE_END = 13
 _VIEW_2005 = struct.Struct(">4xB3xBHHx")
 _SIZE_2011 = struct.Struct(">BHHI")
 _QUALITY_COUNT_AT = 18
-_MOST_VIEWS = 10_000
 _CUT_OFF = "The finger image record is damaged or cut off."
 
 
@@ -57,8 +57,7 @@ def _views(data: bytes, position: int, length: int, read: Callable[[bytes], Embe
     """By their lengths, since writers disagree on whether the header counts fingers or views."""
     views: list[EmbeddedImage] = []
     while position < length or data[position : position + 4].strip(b"\0\r\n"):
-        if len(views) == _MOST_VIEWS:
-            raise UnreadableFileError(f"The finger image record has more than {_MOST_VIEWS:,} views.")
+        check_pages(len(views) + 1)
         end = position + int.from_bytes(data[position : position + 4])
         if end > len(data):
             return [*views, EmbeddedImage(problem=_CUT_OFF)]

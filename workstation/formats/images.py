@@ -99,7 +99,7 @@ class ImageFile:
         if isinstance(part, EmbeddedImage):
             raster, records = _decode_embedded(part, self.edition), part.minutia_records
         else:
-            raster, records = _isolated(rasters.decode, self.data, part, self.edition), []
+            raster, records = self._decode(part), []
         image, ppi = _squared(raster, self.edition)
         stretch = Stretch((raster.pixels.shape[1], raster.pixels.shape[0]), image.size)
         if records:
@@ -107,6 +107,12 @@ class ImageFile:
         elif self._path and self.count == 1:
             image = _with_template(image, self._path, stretch)
         return _noting(image, self.remark)
+
+    def _decode(self, place: Place) -> Raster:
+        if self.count == 1:
+            return _isolated(rasters.decode, self.data, place, self.edition)
+        raster = _isolated(rasters.decode_kept, self.sha256, place, self.edition)
+        return raster or _isolated(rasters.keep_and_decode, self.sha256, self.data, place, self.edition)
 
 
 def _decode_embedded(embedded: EmbeddedImage, edition: int) -> Raster:

@@ -28,6 +28,7 @@ _DECODERS: dict[str, Callable[[bytes, Place, int], Raster]] = {
     "camera raw": camera_raw.decode,
     **dict.fromkeys(("PNG", "GIF", "WebP", "AVIF", "BMP", "PGM", "JPEG 2000"), common.decode),
 }
+_kept: dict[str, bytes] = {}
 _UNSUPPORTED = re.compile("unsupported|not supported|not implemented|no decoding plugin", re.IGNORECASE)
 
 
@@ -68,3 +69,14 @@ def decode(data: bytes, place: Place, edition: int) -> Raster:
 
 def decode_first(data: bytes, edition: int) -> Raster:
     return decode(data, contents(data, edition).places[0], edition)
+
+
+def keep_and_decode(sha256: str, data: bytes, place: Place, edition: int) -> Raster:
+    """For a file of many pages, so that it need not be sent again for each."""
+    _kept.clear()
+    _kept[sha256] = data
+    return decode(data, place, edition)
+
+
+def decode_kept(sha256: str, place: Place, edition: int) -> Raster | None:
+    return decode(_kept[sha256], place, edition) if sha256 in _kept else None

@@ -38,7 +38,7 @@ def embedded_images(data: bytes, edition: int = EDITION) -> EmbeddedImages:
         if record.type == 9:
             by_image.setdefault(record.number(2), []).append(record)
     native_ppi = records[0].number(12) * MM_PER_INCH
-    images, passed_over = [], Counter[str]()
+    images, passed_over, without_image = [], Counter[str](), set(by_image)
     for record in records:
         if edition == FIRST_EDITION and not _is_in_first_edition(record):
             continue
@@ -53,7 +53,10 @@ def embedded_images(data: bytes, edition: int = EDITION) -> EmbeddedImages:
         else:
             image = _tagged_image(record) if record.fields else _binary_image(record, native_ppi)
             idc = record.number(2) if record.fields else record.binary[4]
+            without_image.discard(idc)
             images.append(replace(image, minutia_records=by_image.get(idc, []), impression=_impression(record)))
+    if images and without_image:
+        passed_over["Type-9 (minutiae) without an image"] = sum(len(by_image[idc]) for idc in without_image)
     listed = ", ".join(f"{count} {what}" for what, count in passed_over.items())
     remark = f"Not assessed: {listed}." if listed else ""
     if not images:

@@ -13,11 +13,11 @@ from workstation.core.image import check_size
 from workstation.formats import tones
 from workstation.formats.decoders import jpeg
 from workstation.formats.decoders.pdf_layout import POINTS_PER_INCH, Layout, Piece
-from workstation.formats.decoders.raster import Contents, Place, Raster
+from workstation.formats.decoders.raster import Contents, Place, Raster, check_pages
 from workstation.formats.resolution import Resolution, scaled
 from workstation.formats.signatures import NoPictureError
 
-_MOST_PAGES = _MOST_PIECES = 10_000
+_MOST_PIECES = 10_000
 _ORIENTATION_OF_TURN = {0: 1, 90: 6, 180: 3, 270: 8}
 _PAGES_NAMED = 10
 
@@ -46,8 +46,7 @@ def contents(data: bytes, _edition: int) -> Contents:
     places: list[Place] = []
     bare_pages = []
     with _opened(data) as document:
-        if len(document) > _MOST_PAGES:
-            raise UnreadableFileError(f"This PDF file has more than {_MOST_PAGES:,} pages.")
+        check_pages(len(document))
         for number, page in enumerate(document):
             scans = Layout(_pieces(page)).scans()
             places += [(number, *scan) for scan in scans]

@@ -4,10 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workstation.core.errors import UnreadableFileError
 from workstation.formats.resolution import UNKNOWN, Resolution
 
 # Where an image lies in its file, in its decoder's own terms.
 Place = tuple[int, ...]
+MOST_PAGES = 10_000
+
+
+def check_pages(count: int) -> None:
+    if count > MOST_PAGES:
+        raise UnreadableFileError(f"The file has more than {MOST_PAGES:,} pages, frames or views.")
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,7 @@ class Contents:
 
     @classmethod
     def of_frames(cls, count: int) -> "Contents":
+        check_pages(count)
         return cls([(frame,) for frame in range(count)])
 
 

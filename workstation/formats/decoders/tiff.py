@@ -11,17 +11,15 @@ from workstation.core.errors import UnreadableFileError
 from workstation.core.image import check_size
 from workstation.formats import resolution, tones
 from workstation.formats.decoders import camera_raw
-from workstation.formats.decoders.raster import Contents, Place, Raster
+from workstation.formats.decoders.raster import Contents, Place, Raster, check_pages
 from workstation.formats.editions import FIRST_EDITION
 
-_MOST_PAGES = 10_000
 _RAW: Place = ()
 _WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB, _PALETTE, _INKS, _YCBCR, _CIE_LAB, _ICC_LAB = 0, 1, 2, 3, 5, 6, 8, 9
 _SENSOR_MODELS = (32803, 34892)
 _OLD_JPEG, _JPEG = 6, 7
 _LIBTIFF_CODINGS = (32766, 32771, 32809, 32909, 34676, 34677)  # NeXT, word-aligned fax, ThunderScan, PixarLog, SGILog
 _CAMERA_CODINGS = (262, 32767, 32769, 32770, 32772, 32867, 34713, 65535)
-_CUT_OFF = "This TIFF file is cut off."
 
 
 def _opened(data: bytes) -> Any:
@@ -55,18 +53,18 @@ def contents(data: bytes, edition: int) -> Contents:
         return Contents([_RAW])
     pages: list[Any] = []
     for page in _opened(data).pages:
-        if len(pages) == _MOST_PAGES:
-            raise UnreadableFileError(f"This TIFF file has more than {_MOST_PAGES:,} pages.")
         pages.append(page.aspage())
+        check_pages(len(pages))
     if not is_first_edition and _is_raw(data, pages):
         return Contents([_RAW])
-    places = []
+    places: list[Place] = []
     for number, page in enumerate(pages):
         family = [page] if is_first_edition or not page.is_reduced else _family(page)
-        places += [(number, member) for member, one in enumerate(family) if not one.is_reduced and not one.is_mask]
+        members = [member for member, one in enumerate(family) if not one.is_reduced and not one.is_mask]
+        places += [(number, page.offset, member) for member in members]
     if not places and not is_first_edition and pages[0].subifds:
         raise UnreadableFileError("This TIFF file is cut off, or holds only a preview, which is never assessed.")
-    return Contents(list(places) or [(0, 0)])
+    return Contents(places or [(0, pages[0].offset, 0)])
 
 
 def _is_raw(data: bytes, pages: list[Any]) -> bool:
@@ -84,17 +82,20 @@ def _is_raw(data: bytes, pages: list[Any]) -> bool:
 
 
 def decode(data: bytes, place: Place, edition: int) -> Raster:
+    from tifffile import TiffPage
+
     file = _opened(data)
     if place == _RAW:
         return _decode_raw(data, file)
-    number, member = place
-    parent = file.pages[number].aspage()
+    number, offset, member = place
+    file.filehandle.seek(offset)  # rather than walk the chain of pages again for each
+    parent = TiffPage(file, number) if number else file.pages.first
     page = _family(parent)[member] if member else parent
     check_size(page.imagewidth, page.imagelength)
     if page.samplesperpixel > 8 or page.imagedepth > 1:
         raise UnreadableFileError("This TIFF file holds a volume or a spectral image, which is not supported.")
     if _is_cut_off(page):
-        raise UnreadableFileError(_CUT_OFF)
+        raise UnreadableFileError("This TIFF file is cut off.")
     pixels = tones.plain(_pixels(data, page, None if member else number), edition)
     orientation = page.tags.valueof("Orientation") or parent.tags.valueof("Orientation")
     return Raster(pixels, _resolution(data, page)).upright(orientation)
