@@ -24,6 +24,7 @@ ICON = str(ROOT / "resources" / "icon.png")
 EXCLUDED = ["PyQt5", "PyQt6", "PySide2", "readline", "tkinter", "keras", "pyfing", "pandas", "triton", "mypy", "pytest"]
 # Their libraries are not imported, so PyInstaller misses them. NIST's tools are built in only if they are installed.
 LOADED_BY_PATH = [name for name in ("nbis", "torchvision") if find_spec(name)]
+IMPORTED_BY_NAME = ("workstation.cli", "imagecodecs", "rawpy")
 LIBRARY_PATTERNS = ["*.so", "*.pyd", "*.dll", "*.dylib"]
 GPL_ONLY = ("virtualkeyboard", "libreadline")
 
@@ -66,7 +67,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     binaries=[library for name in LOADED_BY_PATH for library in collect_dynamic_libs(name, None, LIBRARY_PATTERNS)],
     datas=[(str(ROOT / "resources"), "workstation/resources"), *licence_files("fingermark-workstation", set())],
-    hiddenimports=[*collect_submodules("workstation.cli"), *collect_submodules("imagecodecs"), "_wsq"],
+    hiddenimports=[*(module for name in IMPORTED_BY_NAME for module in collect_submodules(name)), "_wsq", "_pi_heif"],
     excludes=EXCLUDED,
     hooksconfig={"matplotlib": {"backends": "Agg"}},
 )

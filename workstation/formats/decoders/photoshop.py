@@ -51,7 +51,12 @@ def _composed(document: Any) -> np.ndarray:
     from psd_tools.composite import composite
 
     white = (1.0, 0.5, 0.5) if document.color_mode == _LAB else 1.0
-    colour = composite(document, color=white, alpha=1.0)[0]
+    try:
+        colour = composite(document, color=white, alpha=1.0)[0]
+    except ImportError as error:  # of what draws vector shapes
+        raise UnreadableFileError(
+            "This Photoshop file has no merged picture, and its layers are not supported. Save it flattened."
+        ) from error
     if document.depth == 32:
         return colour
     sample = _SAMPLES[document.depth]

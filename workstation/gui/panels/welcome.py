@@ -35,7 +35,8 @@ class Welcome(QWidget):
         lines = (
             label("Drop a fingermark, a folder or a case here", 1.7, bold=True),
             label(
-                "PNG, TIFF, JPEG, JPEG 2000, WSQ, BMP, PGM and ANSI/NIST-ITL. Nothing leaves this computer.", faint=True
+                "Photographs, camera raw, PDF scans, WSQ, ANSI/NIST and ISO records. Nothing leaves this computer.",
+                faint=True,
             ),
             label("\n\nOr try a sample. These are generated, and come from nobody's finger.", faint=True),
         )
