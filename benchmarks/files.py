@@ -14,7 +14,7 @@ from trainer.simulation.ridge_generator import generate_print
 from workstation.formats.images import ImageFile
 
 _HEIGHT, _WIDTH = 3000, 4000
-_DNG_TAGS = [(50706, "B", 4, (1, 4, 0, 0)), (33421, "H", 2, (2, 2)), (33422, "B", 4, (0, 1, 1, 2))]
+_DNG_TAGS = [(50706, "B", 4, (1, 4, 0, 0), True), (33421, "H", 2, (2, 2), True), (33422, "B", 4, (0, 1, 1, 2), True)]
 
 
 def _encodings(grey: np.ndarray) -> Iterator[tuple[str, bytes]]:
