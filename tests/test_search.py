@@ -62,7 +62,7 @@ def test_the_mate_comes_first_alike_in_json_csv_text_and_python(fingermark, whol
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         assert [float(row["score"]) for row in csv.DictReader(file)] == scores
     text = fingermark(*call, "--csv", tmp_path / "out.csv").out
-    assert text.splitlines()[2].split()[::3] == ["1", mate] and "identif" not in text.lower()
+    assert text.splitlines()[2].split()[:3:2] == ["1", mate] and "identif" not in text.lower()
 
     found = workstation.search(mark, prints, top=3)
     assert [one.score for one in found] == pytest.approx(scores, abs=0.1) and found[0].file == mate

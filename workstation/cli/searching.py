@@ -54,12 +54,14 @@ def _rows(record: Record) -> Iterator[list[object]]:
 def _table(title: str, candidates: list[Record]) -> str:
     rows = []
     for rank, candidate in enumerate(candidates, 1):
-        remarks = [words for key, words in (("stands_out", "stands out"), ("mirrored", "mirrored")) if candidate[key]]
+        remarks = []
+        if candidate["stands_out"]:
+            remarks.append(f"stands out, with {candidate['paired_minutiae']} minutiae paired")
+        if candidate["mirrored"]:
+            remarks.append("mirrored")
         name = image_name(candidate["file"], candidate["index"])
-        rows.append(
-            [str(rank), f"{candidate['score']:.1f}", str(candidate["paired_minutiae"]), name, ", ".join(remarks)]
-        )
-    return Table(title, ["Rank", "Score", "Paired", "Print", ""], rows).as_text()
+        rows.append([str(rank), f"{candidate['score']:.1f}", name, "; ".join(remarks)])
+    return Table(title, ["Rank", "Score", "Print", ""], rows).as_text()
 
 
 def _show(mark: Prepared, record: Record) -> None:

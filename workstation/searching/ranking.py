@@ -47,13 +47,14 @@ class Candidate:
         return compare(self._mark.template, self._print.template, self._mirror)
 
     def to_record(self) -> dict[str, Any]:
+        """Pairs are counted only where they are likely to be more than chance, since finding them is slow."""
         return {
             "file": self.file,
             "index": self.index,
             "score": self.score,
             "stands_out": self.stands_out,
-            "paired_minutiae": len(self.comparison.pairs),
-            "mirrored": self.comparison.mirrored,
+            "paired_minutiae": len(self.comparison.pairs) if self.stands_out else None,
+            "mirrored": self._mirror and self.comparison.mirrored,
             "mark_box": self.mark_box,
             "print_box": self.print_box,
         }
