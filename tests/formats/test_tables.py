@@ -4,25 +4,15 @@ import numpy as np
 import openpyxl
 import pytest
 
+from tests.formats.table_helpers import comparisons
 from tests.helpers import written
 from workstation.core.errors import UnreadableFileError
-from workstation.core.questions import Answers
 from workstation.formats.labels import read_labels
 from workstation.formats.match_logs.log import MISS, LogOptions, read_match_log
-from workstation.formats.sample_names import AMBIGUOUS, NOT_FOUND, ImageIndex, bare_name
 
 CLEAN = "probe,reference,score\na_1,a_2,40.5\na_1,b_1,3\nb_1,b_2,55\nb_2,a_2,1.25\n"
 EXPECTED = {("a_1", "a_2", 40.5, True), ("a_1", "b_1", 3, False), ("b_1", "b_2", 55, True), ("b_2", "a_2", 1.25, False)}
 BODY = CLEAN.partition("\n")[2]
-
-
-def rows(path, **options):
-    log = read_match_log(path, LogOptions(**options))
-    found, names = log.of_matcher(None), list(map(bare_name, log.names))
-    return {
-        (names[p], names[r], s, m)
-        for p, r, s, m in zip(found.probe, found.reference, found.score, found.mated, strict=True)
-    }
 
 
 @pytest.mark.parametrize(
@@ -44,7 +34,7 @@ def rows(path, **options):
     ],
 )
 def test_every_spelling_of_a_log_gives_the_same_comparisons(text, tmp_path):
-    assert rows(written(tmp_path / "log", text)) == EXPECTED
+    assert comparisons(written(tmp_path / "log", text)) == EXPECTED
 
 
 def test_a_workbook_is_read_like_text(tmp_path):
@@ -52,12 +42,12 @@ def test_a_workbook_is_read_like_text(tmp_path):
     for row in (["Our matcher"], [], ["Probe", "Reference", "Score"], *(row[:3] for row in EXPECTED)):
         book.active.append(row)
     book.save(path := tmp_path / "log.xlsx")
-    assert rows(path) == EXPECTED
+    assert comparisons(path) == EXPECTED
 
 
 def test_distances_are_turned_round(tmp_path):
     path = written(tmp_path / "log", "probe,reference,score,mated\nx,y,0.1,1\nx,z,0.9,0\n")
-    assert rows(path) == {("x", "y", -0.1, True), ("x", "z", -0.9, False)}
+    assert comparisons(path) == {("x", "y", -0.1, True), ("x", "z", -0.9, False)}
 
 
 def test_minex_mates_are_per_finger_and_failures_are_not_zeros(tmp_path):
@@ -69,7 +59,7 @@ def test_minex_mates_are_per_finger_and_failures_are_not_zeros(tmp_path):
         "real\t0m1.2s",
         "user\t0m1.1s",
     ]
-    assert rows(written(tmp_path / "match.log", "\n".join(lines))) == {
+    assert comparisons(written(tmp_path / "match.log", "\n".join(lines))) == {
         ("a001_02", "b001_02", 80, True),
         ("a001_02", "b001_03", 5, False),
     }
@@ -81,19 +71,23 @@ def test_a_mate_missing_from_a_candidate_list_is_a_miss(tmp_path):
     searches = ['"L1",2,9,0,"",1,2,1,"S1",2,900', '"L1",2,9,0,"",1,2,2,"S1",3,50', '"L2",2,9,0,"",1,1,1,"S2",7,60']
     searches += ['"L3",2,9,0,"",NA,NA,NA,NA,NA,NA', '"L4",2,9,1,"crashed",NA,NA,NA,NA,NA,NA']
     log = written(tmp_path / "search.log", "\n".join([header, *searches]))
-    assert rows(log, mates=written(tmp_path / "truth", "L1,S1,2\nL2,S2,1\nL3,S3,1\nL4,S4,1\n")) == {
+    assert comparisons(log, mates=written(tmp_path / "truth", "L1,S1,2\nL2,S2,1\nL3,S3,1\nL4,S4,1\n")) == {
         *[("l1", "s1_02", 900, True), ("l1", "s1_03", 50, False), ("l2", "s2_07", 60, False)],
         *[("l2", "s2_01", MISS, True), ("l3", "s3_01", MISS, True)],
     }
     with pytest.raises(UnreadableFileError, match="per finger"):
-        rows(log, mates=written(tmp_path / "truth", "L1,S1\n"))
+        comparisons(log, mates=written(tmp_path / "truth", "L1,S1\n"))
 
 
 def test_a_vendors_columns_are_assigned_once(tmp_path):
     path = written(tmp_path / "log", "Spur,Treffer,Punkte\n" + BODY)
     with pytest.raises(UnreadableFileError, match="Spur, Treffer, Punkte"):
-        rows(path)
-    assert rows(path, columns={"probe": "Spur", "reference": "Treffer", "score": "Punkte"}) == rows(path) == EXPECTED
+        comparisons(path)
+    assert (
+        comparisons(path, columns={"probe": "Spur", "reference": "Treffer", "score": "Punkte"})
+        == comparisons(path)
+        == EXPECTED
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,7 +102,7 @@ def test_a_vendors_columns_are_assigned_once(tmp_path):
 )
 def test_an_unusable_log_says_why(text, cause, tmp_path):
     with pytest.raises(UnreadableFileError, match=cause):
-        rows(written(tmp_path / "log", text))
+        comparisons(written(tmp_path / "log", text))
 
 
 @pytest.mark.parametrize(
@@ -159,12 +153,3 @@ def test_scores_out_of_ten_stand_at_the_centre_of_their_tenth(tmp_path):
     assert [label.score for label in read_labels(path, 100).labels] == [1, 10]
     with pytest.raises(UnreadableFileError, match="Ann seems to score out of 10"):
         read_labels(written(path, "image,Ann,Bo\n" + "a,7,70\n" * 10))
-
-
-def test_names_find_their_images(tmp_path):
-    for name in ("db1_b/101_1.png", "db2_b/101_1.png", "Mark.TIF"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-    names = "mark", "C:\\scans\\mark.tif", "DB2_B-101_1", "101_1", "other"
-    found = list(ImageIndex(tmp_path).find_all(names, Answers(tmp_path / "table")).values())
-    assert found == [tmp_path / "Mark.TIF", tmp_path / "Mark.TIF", tmp_path / "db2_b/101_1.png", AMBIGUOUS, NOT_FOUND]

@@ -52,7 +52,7 @@ def column_titles(header: Row) -> list[str]:
     names = [" ".join(cell.replace(",", " ").split()) for cell in header]
     times = Counter(name.casefold() for name in names)
     return [
-        name if name and times[name.casefold()] == 1 else f"{name} (column {number})".strip()
+        name if name and times[name.casefold()] == 1 else f"{name} column {number}".strip()
         for number, name in enumerate(names, 1)
     ]
 
@@ -91,7 +91,10 @@ def _separator(lines: Sequence[str]) -> str | None:
     if all(len(line) > 2 and all(_DECIMAL_COMMA.fullmatch(w) for w in line if "," in w) for line in words[-3:]):
         support[","] = 0
     needed = max(*support.values(), agreeing(words), 1) / 2
-    return next((mark for mark in _SEPARATORS if support[mark] > needed), None)
+    if separator := next((mark for mark in _SEPARATORS if support[mark] > needed), None):
+        return separator
+    # Rows with notes of different lengths agree on no number of cells.
+    return next((mark for mark in _SEPARATORS if support[mark] and all(mark in line for line in lines)), None)
 
 
 def _text_rows(file: TextIO) -> Iterator[Row]:

@@ -18,6 +18,7 @@ _ROWS_TO_JUDGE = 5000
 _ENOUGH_FOR_A_PATTERN = 6
 _ENOUGH_TO_CORRELATE = 12
 _AGREEING, _UNRELATED, _OPPOSED = 0.7, 0.3, -0.6  # correlations
+_MOST_TO_SUM_UP = 20  # columns
 _NONE = "none"
 
 
@@ -51,7 +52,7 @@ def _counts_up(numbers: np.ndarray) -> bool:
 
 def _is_unlike(numbers: np.ndarray, others: list[np.ndarray]) -> bool:
     """Whether a column is computed from the others, or follows something else than they do."""
-    if len(others) >= 2:
+    if 2 <= len(others) <= _MOST_TO_SUM_UP:
         table = np.ma.masked_invalid(others)
         for summary in (table.mean(0), table.max(0), table.min(0)):
             gaps = np.abs(summary - np.ma.masked_invalid(numbers)).compressed()
@@ -128,7 +129,9 @@ class _Finder:
         if not self._named("score"):  # 'Expert' beside 'Trainee' holds scores, and 'Examiner' with 1 or 2 does not
             named = [c for c in named if c not in self._numbers or self._tells_repeats_apart(c, image)]
         if not self._answers.get("examiner"):
-            if len(named) == 1:
+            # Beside several unnamed columns of scores, the column may only say who typed them in.
+            scoring = [c for c in free if c in self._numbers and not names.is_bookkeeping(self._header[c])]
+            if len(named) == 1 and (self._named("score") or len(set(scoring) - set(named)) <= 1):
                 return named[0]
             free = named or [column for column in free if self._tells_repeats_apart(column, image)]
             if not free:
@@ -152,7 +155,8 @@ class _Finder:
             return "may be the only score, or stand beside the examiners' own" if others else ""
         if names.may_be_no_examiner(name):
             return "is not named like an examiner"
-        if _counts_up(numbers) and not (others and all(map(_counts_up, others))):
+        is_sorted_score = any(_correlation(numbers, other) > _AGREEING for other in others[:2])
+        if _counts_up(numbers) and not is_sorted_score and not all(map(_counts_up, others)):
             return "looks like a running number or a code"
         if _is_unlike(numbers, others):
             return "does not behave like the other columns"

@@ -77,9 +77,12 @@ def _common_scale(scores: np.ndarray, answers: Answers) -> int:
         return 10
     if keeps_to(20):
         return ask("Hardly any score passes 20.", 10, 20, 100)
-    if len(scores) > 3 and 1 - len(high) / len(scores) >= _DOUBTFUL_SHARE:
+    low = scores[scores <= 10]
+    # Truly poor marks crowd the bottom of the scale, and go on past 10.
+    stops_at_ten = len(low) >= _ENOUGH_TO_TELL and np.median(low) >= 5 and (high <= 20).sum() < len(low) / 10
+    if stops_at_ten or (len(low) >= 3 and len(low) >= _DOUBTFUL_SHARE * len(scores)):
         examples = ", ".join(f"{score:g}" for score in high[:3])
-        return ask(f"Most scores are from 1 to 10, but {len(high)} of {len(scores)} are higher ({examples}).", 10, 100)
+        return ask(f"{len(low):,} scores are from 1 to 10, but {len(high):,} are higher ({examples}).", 10, 100)
     return 100
 
 
@@ -94,10 +97,12 @@ def find_scales(scores: Mapping[str, np.ndarray], out_of: int | None, answers: A
         who = " and ".join(smaller)
         choices = {
             "each": f"{who} from 1 to 10, the others from 1 to 100",
+            "10": "All from 1 to 10",
             "100": "All from 1 to 100",
             "without": f"Leave out {who}",
         }
         text = f"{smaller[0]} seems to score out of 10, but others out of 100. How are the scores to be read?"
-        own_scale = {"each": 10, "100": 100, "without": None}[answers.choose("out-of", text, choices)]
+        # An answer of 10 or 100 has been applied above.
+        own_scale = 10 if answers.choose("out-of", text, choices) == "each" else None
         return {name: own_scale if name in smaller else 100 for name in scores}
     return dict.fromkeys(scores, _common_scale(np.concatenate(list(scores.values())), answers))

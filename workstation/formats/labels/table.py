@@ -22,6 +22,7 @@ from workstation.formats.tables import (
     column_titles,
     is_summary,
     open_table,
+    plain_name,
     refuse_split_numbers,
 )
 
@@ -57,13 +58,14 @@ def _header_row(head: list[list[str]]) -> int:
     first_image = next((n for n, row in enumerate(head) if any(map(has_file_ending, row))), len(head))
     named = [n for n, row in enumerate(head) if _filled(row) > 1 and "image" in map(role_of, row)]
     if above := [number for number in named if number < first_image]:
-        return max(reversed(above), key=lambda number: _filled(head[number]))
-    if named:
-        return named[0]
+        named = [max(reversed(above), key=lambda number: _filled(head[number]))]
     if 0 < first_image < len(head):
         row = head[first_image - 1]
-        if _filled(row) >= max(2, _filled(head[first_image])) and not any(map(is_number, row)):
+        is_header = _filled(row) >= max(2, _filled(head[first_image])) and not any(map(is_number, row))
+        if is_header and not (named and _filled(head[named[0]]) >= _filled(row)):
             return first_image - 1
+    if named:
+        return named[0]
     raise UnreadableFileError(
         "No column is named 'image'. Expected 'image,examiner,score', or 'image' and a column for each examiner."
     )
@@ -145,7 +147,7 @@ def _as_written(
                 unused["sigma is not a positive number"] += 1
             else:
                 name = " ".join((examiner or titles[column] or f"column {column + 1}").split())
-                name = spellings.setdefault(name.casefold(), name)
+                name = spellings.setdefault(plain_name(name) or name, name)
                 path = f"{folder}/{image}" if folder else image
                 yield Label(path, name, score, sigma, subject), scale or scales[column]
 

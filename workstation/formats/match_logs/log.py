@@ -145,6 +145,14 @@ def _assembled(log: TidyLog, matchers: dict[str, Comparisons], notes: list[str])
     return MatchLog(names, connected_components(links, directed=False)[1], matchers, +log.unused, notes, log.answers)
 
 
+def check_naming_rule(own_log: Path, rule: str, answers: Answers) -> None:
+    """For a log whose mates were just marked by `rule`. Raises what reading it without those marks would."""
+    with open_table(own_log) as rows:
+        log = tidy(read_comparisons(rows, find_layout(rows, {})), answers)
+    del log.columns["mated"]
+    settle_mates(log, None, rule, with_position=False)
+
+
 def read_match_log(path: Path, options: LogOptions | None = None) -> MatchLog:
     options = options or LogOptions()
     with open_table(path, options.answers) as rows:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from workstation.core.errors import UnreadableFileError
-from workstation.core.questions import Question, QuestionError
+from workstation.core.questions import Answers, Question, QuestionError
 from workstation.formats.match_logs.comparisons import UNKNOWN, Columns, Numbering
 from workstation.formats.match_logs.mates import fingers_by_rule
 from workstation.formats.match_logs.rule_check import Rule, better_rules, separation
@@ -126,13 +126,18 @@ def _check_rule(log: TidyLog, source: str, was_chosen: bool) -> None:
         raise _ask_for_rule(log, f"{source} Another naming rule fits the scores clearly better.", rules, may_keep=True)
 
 
+def answered_rule(answers: Answers) -> str:
+    """Empty unless a question about the naming rule was answered with another rule."""
+    answer = answers.get("finger-rule") or _KEEP
+    return "" if answer == _KEEP else answer
+
+
 def settle_mates(log: TidyLog, truth_file: Path | None, rule: str, with_position: bool) -> Mates:
     """Fills in the column `mated`."""
     if truth_file:
         return _from_truth(log, truth_file, with_position)
     answer = log.answers.get("finger-rule")
-    if answer and answer != _KEEP:
-        rule = answer
+    rule = answered_rule(log.answers) or rule
     if "mated" in log.columns and not rule:
         mates = Mates(np.zeros((0, 2), int), "Mates are those that the log marks.")
         if not answer:
