@@ -15,6 +15,9 @@ LAYOUTS = {
     "lossless JPEG": lambda: raw_file(
         TWELVE_BITS, tile=(64, 64), compression="jpeg", compressionargs={"lossless": True, "bitspersample": 12}
     ),
+    "deflated tiles": lambda: raw_file(DEEP, tile=(64, 64), compression="zlib", predictor=True),
+    "deflated strips": lambda: raw_file(np.dstack([DEEP] * 3), rowsperstrip=16, compression="zlib"),
+    "floating point": lambda: raw_file(DEEP / np.float32(65535), tile=(64, 64), compression="zlib", predictor=3),
     "linear": lambda: raw_file(np.dstack([DEEP] * 3)),
     "monochrome": lambda: retagged(
         tiff(DEEP, extratags=[(50706, "B", 4, (1, 4, 0, 0))]), PhotometricInterpretation=34892

@@ -18,7 +18,7 @@ from workstation.core.errors import UnreadableFileError
 from workstation.formats import tones
 from workstation.formats.images import ImageFile
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parent / "stored"  # the makers' pictures, since HEIC's encoder is not a dependency
 WHITE = np.median(GREY) < GREY
 LAB = cv2.cvtColor(RGB, cv2.COLOR_RGB2Lab)
 SIGNED_LAB = LAB ^ np.array([0, 128, 128], np.uint8)
@@ -198,3 +198,19 @@ def test_two_files_of_many_pages_are_not_confused():
     files = [ImageFile(tiff(stack, photometric="minisblack")) for stack in stacks]
     for which, page in ((0, 2), (0, 1), (1, 1), (0, 0), (1, 2)):
         assert np.array_equal(files[which].image(page).pixels, stacks[which][page])
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "ppi"),
+    [
+        ("camera.dng", "camera", None),
+        ("print.heic", "print", None),
+        ("old-style-jpeg.tif", "print", None),
+        *((name, "print", 500) for name in ("print.psd", "print.pdf", "print.fir", "latent.xml", "type7-jp2.an2")),
+        ("type14-nbis-lossless.an2", "nbis-lossless", 500),
+    ],
+)
+def test_files_written_by_others(data, name, expected, ppi):
+    image = ImageFile.open(data / "reported/images" / name).image()
+    reference = cv2.imread(str(data / f"reported/expected/{expected}.png"), cv2.IMREAD_GRAYSCALE)
+    assert image.tagged_ppi == ppi and likeness(image.pixels, reference) > 0.99

@@ -171,3 +171,8 @@ def test_finger_image_records(edition):
     assert cut.count == 2 and np.array_equal(cut.image(0).pixels, GREY)
     with pytest.raises(UnreadableFileError, match="cut off"):
         cut.image(1)
+
+
+def test_further_pages_inside_a_record_are_mentioned():
+    pages = makers.tiff(np.stack([GREY, ~GREY]), photometric="minisblack")
+    assert "first of the 2 images" in read(transaction(tagged_record(20, pages, "TIFF"))).import_note

@@ -13,15 +13,15 @@ from workstation.core.child_process import ChildDiedError, call_in_spare_process
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
 from workstation.core.scale import LOWEST_PPI
-from workstation.formats import rasters, resolution, templates
+from workstation.formats import rasters, resolution
 from workstation.formats.an2k.images import embedded_images
-from workstation.formats.an2k.minutiae import IN_PIXELS, read_minutiae
-from workstation.formats.an2k.records import Record, is_transaction
+from workstation.formats.an2k.records import is_transaction
 from workstation.formats.an2k.xml_records import is_xml_transaction
 from workstation.formats.decoders.raster import Place, Raster
 from workstation.formats.editions import EDITION, FIRST_EDITION
 from workstation.formats.embedded import EmbeddedImage, Impression
 from workstation.formats.finger_records import finger_images, is_finger_record
+from workstation.formats.imported_minutiae import noting, with_template, with_type_9
 from workstation.formats.resampling import Stretch
 from workstation.formats.signatures import HEAD_BYTES, raster_kind
 
@@ -103,10 +103,10 @@ class ImageFile:
         image, ppi = _squared(raster, self.edition)
         stretch = Stretch((raster.pixels.shape[1], raster.pixels.shape[0]), image.size)
         if records:
-            image = _with_type_9(image, records, ppi, stretch)
+            image = with_type_9(image, records, ppi, stretch)
         elif self._path and self.count == 1:
-            image = _with_template(image, self._path, stretch)
-        return _noting(image, self.remark)
+            image = with_template(image, self._path, stretch)
+        return noting(image, self.remark)
 
     def _decode(self, place: Place) -> Raster:
         if self.count == 1:
@@ -136,55 +136,14 @@ def _decode_embedded(embedded: EmbeddedImage, edition: int) -> Raster:
 
 def _squared(raster: Raster, edition: int) -> tuple[MarkImage, float | None]:
     """With square pixels; and its resolution before rounding."""
-    image, ppi = MarkImage(raster.pixels, import_note=raster.resolution.note), raster.resolution.ppi
+    image, ppi = MarkImage(raster.pixels, import_note=raster.remark), raster.resolution.ppi
+    image = noting(image, raster.resolution.note)
     if not ppi:
         return image, None
     if math.isclose(*ppi, rel_tol=_SQUARE_IN_FIRST_EDITION if edition == FIRST_EDITION else _SQUARE):
         return replace(image, tagged_ppi=round(ppi[0])), ppi[0]
     stretch = Stretch.to_square(image.size, ppi) if edition > FIRST_EDITION else None
     if not stretch:
-        return _noting(image, f"The file gives two resolutions, {resolution.in_words(ppi)}, so neither was used."), None
+        return noting(image, f"The file gives two resolutions, {resolution.in_words(ppi)}, so neither was used."), None
     image = replace(image, pixels=stretch.pixels(image.pixels), tagged_ppi=round(max(ppi)))
-    return _noting(image, f"Resampled from {resolution.in_words(ppi)} to {image.tagged_ppi} ppi."), max(ppi)
-
-
-def _noting(image: MarkImage, note: str) -> MarkImage:
-    return replace(image, import_note=f"{image.import_note} {note}".strip())
-
-
-def _with_type_9(image: MarkImage, records: list[Record], ppi: float | None, stretch: Stretch) -> MarkImage:
-    for record in records:
-        try:
-            minutiae, convention = read_minutiae(record, image.size[1], ppi)
-        except UnreadableFileError as error:
-            image = _noting(image, f"The Type-9 minutiae were not imported. {error}")
-            continue
-        if minutiae:
-            placed = map(stretch.minutia, minutiae) if convention == IN_PIXELS else minutiae
-            image = replace(image, imported_minutiae=tuple(placed))
-            return _noting(image, f"{len(minutiae)} minutiae from the Type-9 record ({convention}).")
-    return _noting(image, "The Type-9 record has no minutiae in a form that can be imported.")
-
-
-def _with_template(image: MarkImage, path: Path, stretch: Stretch) -> MarkImage:
-    endings = [spelling for ending in templates.ENDINGS for spelling in (ending, ending.upper(), ending.title())]
-    beside = next((other for other in map(path.with_suffix, endings) if other != path and other.is_file()), None)
-    if not beside:
-        return image
-    try:
-        if beside.stat().st_size > templates.MAX_BYTES:
-            raise UnreadableFileError("It is too large to be a template.")
-        data = beside.read_bytes()
-        is_xyt = beside.suffix.lower() == ".xyt"
-        views = [templates.read_xyt(data, stretch.stored[1])] if is_xyt else templates.read_record(data)
-        if not views:
-            raise UnreadableFileError("It holds no finger.")
-        view = views[0]
-        if view.size and all(view.size) and view.size not in (stretch.stored, stretch.size):
-            raise UnreadableFileError("It was made from an image of another size, {} × {}.".format(*view.size))
-    except (UnreadableFileError, OSError) as error:
-        return _noting(image, f"{beside.name} was not imported. {error}")
-    which = f"; the first of {len(views)} views" if len(views) > 1 else ""
-    placed = view.minutiae if view.size == stretch.size else map(stretch.minutia, view.minutiae)
-    image = replace(image, imported_minutiae=tuple(placed))
-    return _noting(image, f"{len(view.minutiae)} minutiae from {beside.name} ({view.kind}{which}).")
+    return noting(image, f"Resampled from {resolution.in_words(ppi)} to {image.tagged_ppi} ppi."), max(ppi)

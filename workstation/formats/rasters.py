@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from workstation.core.errors import UnreadableFileError
 from workstation.formats.decoders import camera_raw, common, heif, jpeg, pdf, photoshop, tiff, wsq
@@ -68,7 +69,10 @@ def decode(data: bytes, place: Place, edition: int) -> Raster:
 
 
 def decode_first(data: bytes, edition: int) -> Raster:
-    return decode(data, contents(data, edition).places[0], edition)
+    """Of a file inside a record, which should hold one image."""
+    first, *others = contents(data, edition).places
+    remark = f"Only the first of the {len(others) + 1} images in this record was read." if others else ""
+    return replace(decode(data, first, edition), remark=remark)
 
 
 def keep_and_decode(sha256: str, data: bytes, place: Place, edition: int) -> Raster:

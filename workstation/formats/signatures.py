@@ -4,7 +4,7 @@ import re
 
 from workstation.core.errors import UnreadableFileError
 
-HEAD_BYTES = 4096
+HEAD_BYTES = 32_768  # XML may open with a long comment
 # The first that fits is the kind. Most raw files look like TIFF, and are told from it by their tags.
 _SIGNATURES = {
     "PNG": rb"\x89PNG",

@@ -34,6 +34,7 @@ class Contents:
 class Raster:
     pixels: np.ndarray
     resolution: Resolution = UNKNOWN
+    remark: str = ""
 
     def upright(self, orientation: int | None) -> "Raster":
         """By an orientation as TIFF and EXIF number them."""
@@ -44,4 +45,4 @@ class Raster:
             pixels = pixels[::-1]
         if orientation in (2, 3, 6, 7):
             pixels = pixels[:, ::-1]
-        return Raster(np.ascontiguousarray(pixels), resolution)
+        return Raster(np.ascontiguousarray(pixels), resolution, self.remark)
