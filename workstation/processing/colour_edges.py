@@ -29,16 +29,21 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class ColourEdges:
-    """`energy` is rows x columns x 3 x 3. `flow` has two such matrices, for the doubled orientation of the lines."""
+    """`energy` is rows x columns x 3 x 3. `flow` has two such matrices, for the doubled orientation of the lines.
+
+    `colour` is each block's mean.
+    """
 
     energy: np.ndarray
     flow: np.ndarray
+    colour: np.ndarray
 
     @classmethod
     def of(cls, rgb: np.ndarray, white: float) -> "ColourEdges":
         """From an image at 500 ppi with sides of at least `BLOCK`."""
         rows, columns = (side // BLOCK for side in rgb.shape[:2])
         half = logarithms(cv2.pyrDown(rgb[: rows * BLOCK, : columns * BLOCK]), white)
+        colour = cv2.resize(half, (columns, rows), interpolation=cv2.INTER_AREA)
         half -= cv2.blur(half, (5, 5))
         slopes = cv2.merge([cv2.Sobel(half, -1, 1, 0, scale=1 / 8), cv2.Sobel(half, -1, 0, 1, scale=-1 / 8)])
         side = BLOCK // 2
@@ -47,7 +52,7 @@ class ColourEdges:
         products = cv2.GaussianBlur(products, (3, 3), 0.7).reshape(rows, columns, 6, 6)
         across, down, both = products[..., :3, :3], products[..., 3:, 3:], products[..., :3, 3:]
         energy = across + down + np.eye(3, dtype=np.float32) * _ROUNDING_NOISE
-        return cls(energy, np.stack([down - across, -both - both.swapaxes(2, 3)], 2))
+        return cls(energy, np.stack([down - across, -both - both.swapaxes(2, 3)], 2), colour)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -56,7 +61,7 @@ class ColourEdges:
     def part(self, blocks: Box | np.ndarray) -> "ColourEdges":
         """The blocks in a box, or those that a mask picks."""
         index = blocks.slices if isinstance(blocks, Box) else blocks
-        return ColourEdges(self.energy[index], self.flow[index])
+        return ColourEdges(self.energy[index], self.flow[index], self.colour[index])
 
     def lines(self, weights: np.ndarray) -> np.ndarray:
         """For each block under one mix, the doubled orientation, whose length is 1 for flawless parallel lines."""

@@ -12,7 +12,8 @@ from workstation.processing.colour_edges import GREY, ColourEdges
 
 # In blocks of 0.8 mm.
 WINDOW, _WINDOW_STEP, _TILE = 6, 3, 48
-_LEADS_PER_TILE = 3
+MOST_KNOWN = 0.2  # of a window
+_FREE_LEADS = 2  # for each tile, besides the stain's
 _LEAST_COHERENCE = 0.25
 _RULED, _RULED_WORTH = (0.95, 0.99), 0.5  # lines as straight as this are more often printed than not
 _SEEN_IN_GREY = 0.6  # lines that grey shows have been read, but may have been too faint there
@@ -26,7 +27,7 @@ def _hemisphere(count: int) -> np.ndarray:
     return np.stack([radius * np.cos(around), radius * np.sin(around), height], 1).astype(np.float32)
 
 
-_DIRECTIONS = _hemisphere(64)
+_DIRECTIONS = _hemisphere(48)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +37,19 @@ class Lead:
 
 
 def find_leads(edges: ColourEdges, known: np.ndarray) -> Iterator[Lead]:
-    """A few for each part of the image, outside the blocks that are `known` to hold ridges."""
+    """A few for each tile of the image, outside the blocks that are `known` to hold ridges."""
     starts = (range(0, side - WINDOW + 1, _TILE) for side in edges.shape)
     for top, left in product(*starts):
         tile = Box(left, top, _TILE + WINDOW - 1, _TILE + WINDOW - 1)
-        for lead in _leads_in(edges.part(tile), known[tile.slices]):
-            yield Lead(lead.blocks.moved(left, top), lead.weights)
+        is_open = _windows(known[tile.slices]).mean((2, 3)) < MOST_KNOWN
+        if not is_open.any():
+            continue
+        corners = (np.argwhere(is_open)[:, ::-1] * _WINDOW_STEP + (left, top)).tolist()
+        fields = edges.energy, edges.flow, edges.colour
+        windows = ColourEdges(*(_windows(field[tile.slices])[is_open] for field in fields))
+        for window, weights in _best_windows(windows):
+            x, y = corners[window]
+            yield Lead(Box(x, y, WINDOW, WINDOW), weights)
 
 
 def _windows(field: np.ndarray) -> np.ndarray:
@@ -49,33 +57,40 @@ def _windows(field: np.ndarray) -> np.ndarray:
     return np.moveaxis(view, (-2, -1), (2, 3))
 
 
-def _leads_in(edges: ColourEdges, known: np.ndarray) -> Iterator[Lead]:
-    is_open = _windows(known).mean((2, 3)) < 0.2
-    if not is_open.any():
-        return
-    corners = (np.argwhere(is_open) * _WINDOW_STEP).tolist()
-    windows = ColourEdges(*(_windows(field)[is_open] for field in (edges.energy, edges.flow)))
+def _best_windows(windows: ColourEdges) -> Iterator[tuple[int, np.ndarray]]:
+    """Each with its mix, and each for other lines than those before it."""
     spread = windows.energy.mean((1, 2))
     # Spread evenly after whitening, since the mixes that cancel a strong ink lie very close together.
-    mixes = _DIRECTIONS @ np.linalg.inv(np.linalg.cholesky(spread))
+    free_mixes = _DIRECTIONS @ np.linalg.inv(np.linalg.cholesky(spread))
+    stain_mix = np.broadcast_to(_stain_mix(windows.colour.mean((1, 2)), spread), (len(spread), 1, 3))
+    mixes = np.concatenate([stain_mix, free_mixes], 1)
     lines = _lines_under(windows, mixes)
     coherence = np.abs(lines) + 1e-6
     directions = lines / coherence
     straightness = np.abs(lines.sum(1)) / coherence.sum(1)
     worth = coherence * np.interp(straightness, _RULED, (1, _RULED_WORTH)).astype(np.float32)[:, None]
     worth *= _novelty(directions, windows.lines(GREY) * _SEEN_IN_GREY)
-    for _ in range(_LEADS_PER_TILE):
-        means = worth.mean(1)
+    for choices in (slice(1), *[slice(None)] * _FREE_LEADS):
+        means = worth[..., choices].mean(1)
         window, mix = np.unravel_index(means.argmax(), means.shape)
         if means[window, mix] < _LEAST_COHERENCE:
-            return
-        (top, left), weights = corners[window], mixes[window, mix]
-        yield Lead(Box(left, top, WINDOW, WINDOW), weights)
+            continue
+        yield int(window), (weights := mixes[window, mix])
         colours = spread @ weights
         colours /= np.linalg.norm(colours, axis=1, keepdims=True)
         alike = np.abs(colours @ colours[window]) > _SAME_COLOUR
         worth[alike] *= _novelty(directions[alike], windows.lines(weights)[alike])
         worth[window] = 0
+
+
+def _stain_mix(colours: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """The mix in which a broad patch of colour stands out most from the fine pattern: a mark is also a stain.
+
+    Two strong inks offer lines under nearly every mix, and would otherwise take all the leads.
+    """
+    stains = colours - np.median(colours, 0) + 1e-6
+    mixes = np.linalg.solve(spread, stains[..., None])[..., 0]
+    return mixes[(mixes * stains).sum(1).argmax()]
 
 
 def _lines_under(windows: ColourEdges, mixes: np.ndarray) -> np.ndarray:

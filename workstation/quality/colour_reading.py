@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+import torch
+from torch.nn import functional
 
 from workstation.core.channel_mix import ChannelMix, logarithms, white_of
 from workstation.core.maps import Box
 from workstation.processing.colour_edges import BLOCK, GREY, ColourEdges
-from workstation.processing.colour_leads import WINDOW, find_leads
+from workstation.processing.colour_leads import MOST_KNOWN, WINDOW, Lead, find_leads
 from workstation.quality.regions import find_regions, renumbered
 from workstation.quality.ridge_field import network_input, read_field
 from workstation.quality.ridge_reader import CELL
@@ -20,7 +22,7 @@ _LOG_TONES = (0.0, 1.0)
 _LEAST_PROMISE = 0.03  # the gain in agreement with the flow that is worth another reading
 _CLARITY_TO_AGREEMENT = 0.2
 _LEAST_GLIMPSE = 0.03  # the mean clarity at which the network is taken to see ridges in a lead
-_AROUND_LEAD = 3  # blocks
+_GLIMPSES_AT_ONCE = 12
 # Every further reading is another chance to see ridges in a bare surface, so a mix must win by a margin.
 _MARGIN, _LEAST_CLEAR_CELLS = 1.06, 25.0
 _SURROUNDINGS = np.ones((9, 9), np.uint8)  # cells
@@ -75,19 +77,24 @@ class _Search:
 
     def hidden_marks(self) -> Iterator[np.ndarray]:
         """Mixes under which a glimpse shows ridges where none are known."""
-        leads = list(find_leads(self._edges, self._in_blocks(self.best.regions) > 0))
-        mixes = [self._edges.part(lead.blocks).sharpened(lead.weights) for lead in leads]
-        glimpses = [self._glimpse(weights, lead.blocks) for weights, lead in zip(mixes, leads, strict=True)]
+        found = find_leads(self._edges, self._in_blocks(self.best.regions) > 0)
+        leads = [Lead(lead.blocks, self._edges.part(lead.blocks).sharpened(lead.weights)) for lead in found]
+        rows = (leads[start : start + _GLIMPSES_AT_ONCE] for start in range(0, len(leads), _GLIMPSES_AT_ONCE))
+        glimpses = [clarity for row in rows for clarity in self._glimpses(row)]
         for number in np.argsort(glimpses)[::-1]:
             if glimpses[number] < _LEAST_GLIMPSE or len(self._tried) >= _MOST_MIXES:
                 return
-            blocks = leads[number].blocks
-            if not self._in_blocks(self.best.regions)[blocks.slices].any():
-                yield self._edges.part(blocks.widened(_AROUND_LEAD)).sharpened(mixes[number])
+            is_known = self._in_blocks(self.best.regions)[leads[number].blocks.slices] > 0
+            if is_known.mean() < MOST_KNOWN:
+                yield leads[number].weights
 
-    def _glimpse(self, weights: np.ndarray, blocks: Box) -> float:
-        maps = self._reader(network_input(self._sums(weights, blocks.scaled(BLOCK, BLOCK)), _LOG_TONES))
-        return float((maps["ridge"] * maps["clarity"]).mean())
+    def _glimpses(self, leads: list[Lead]) -> list[float]:
+        """The mean clarity of each. They are read side by side, since each call of the network has a fixed cost."""
+        patches = [
+            network_input(self._sums(lead.weights, lead.blocks.scaled(BLOCK, BLOCK)), _LOG_TONES) for lead in leads
+        ]
+        maps = self._reader(torch.cat([functional.pad(patch, (0, BLOCK)) for patch in patches], 3))
+        return [float(part.mean()) for part in np.hsplit(maps["ridge"] * maps["clarity"], len(leads))]
 
     def attempt(self, weights: np.ndarray) -> None:
         """Reads the image under a mix, and keeps that reading for each mark that it shows better."""
