@@ -12,7 +12,7 @@ from workstation.processing.colour_edges import GREY, ColourEdges
 
 # In blocks of 0.8 mm.
 WINDOW, _WINDOW_STEP, _TILE = 6, 3, 48
-MOST_KNOWN = 0.2  # of a window
+_MOST_KNOWN = 0.2  # of a window
 _FREE_LEADS = 2  # for each tile, besides the stain's
 _LEAST_COHERENCE = 0.25
 _RULED, _RULED_WORTH = (0.95, 0.99), 0.5  # lines as straight as this are more often printed than not
@@ -41,7 +41,7 @@ def find_leads(edges: ColourEdges, known: np.ndarray) -> Iterator[Lead]:
     starts = (range(0, side - WINDOW + 1, _TILE) for side in edges.shape)
     for top, left in product(*starts):
         tile = Box(left, top, _TILE + WINDOW - 1, _TILE + WINDOW - 1)
-        is_open = _windows(known[tile.slices]).mean((2, 3)) < MOST_KNOWN
+        is_open = _windows(known[tile.slices]).mean((2, 3)) < _MOST_KNOWN
         if not is_open.any():
             continue
         corners = (np.argwhere(is_open)[:, ::-1] * _WINDOW_STEP + (left, top)).tolist()

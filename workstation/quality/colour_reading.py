@@ -10,7 +10,7 @@ from torch.nn import functional
 from workstation.core.channel_mix import ChannelMix, logarithms, white_of
 from workstation.core.maps import Box
 from workstation.processing.colour_edges import BLOCK, GREY, ColourEdges
-from workstation.processing.colour_leads import MOST_KNOWN, WINDOW, Lead, find_leads
+from workstation.processing.colour_leads import WINDOW, Lead, find_leads
 from workstation.quality.regions import find_regions, renumbered
 from workstation.quality.ridge_field import network_input, read_field
 from workstation.quality.ridge_reader import CELL
@@ -20,6 +20,7 @@ from workstation.quality.trial import Trial
 _MOST_MIXES = 3
 _LOG_TONES = (0.0, 1.0)
 _LEAST_PROMISE = 0.03  # the gain in agreement with the flow that is worth another reading
+_OTHER_LINES = 0.3
 _CLARITY_TO_AGREEMENT = 0.2
 _LEAST_GLIMPSE = 0.03  # the mean clarity at which the network is taken to see ridges in a lead
 _GLIMPSES_AT_ONCE = 12
@@ -84,9 +85,17 @@ class _Search:
         for number in np.argsort(glimpses)[::-1]:
             if glimpses[number] < _LEAST_GLIMPSE or len(self._tried) >= _MOST_MIXES:
                 return
-            is_known = self._in_blocks(self.best.regions)[leads[number].blocks.slices] > 0
-            if is_known.mean() < MOST_KNOWN:
+            if self._is_new(leads[number]):
                 yield leads[number].weights
+
+    def _is_new(self, lead: Lead) -> bool:
+        """False at the edge of a known mark, unless the lead's mix shows far more there than any that was read."""
+        if not self._in_blocks(self.best.regions)[lead.blocks.slices].any():
+            return True
+        edges = self._edges.part(lead.blocks)
+        flow = edges.lines(lead.weights)
+        reached = max(edges.agreement(other, flow) for other in (GREY, *self._tried))
+        return edges.agreement(lead.weights, flow) > reached + _OTHER_LINES
 
     def _glimpses(self, leads: list[Lead]) -> list[float]:
         """The mean clarity of each. They are read side by side, since each call of the network has a fixed cost."""
