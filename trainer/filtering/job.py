@@ -8,10 +8,10 @@ import numpy as np
 from trainer import peers
 from trainer.filtering import figures
 from trainer.filtering.fitting import Lesson, Method, fit_filter
-from trainer.filtering.study import cross_fit, find_probes, join, measure_images
+from trainer.filtering.study import SCALE_ESTIMATED, cross_fit, find_probes, join, measure_images
 from trainer.watcher import Watcher
 from workstation.core.progress import now
-from workstation.core.scale import Scale
+from workstation.core.scale import Scale, estimates_in_words
 from workstation.formats.match_logs.log import LogOptions, read_match_log
 from workstation.pfqa.filter import write_filter
 from workstation.quality.library import find_model, keep_by_hash
@@ -55,6 +55,7 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
         fitted_on=f"{len(paths):,} images of {job.log.name}, with {job.method.truth.upper()}, on {now()[:10]}",
     )
     notes = [*log.notes, *(f"Not used ({count:,}): {reason}." for reason, count in log.unused.items())]
+    notes.append(estimates_in_words(int(measures[SCALE_ESTIMATED].sum()), len(paths)))
     if not peers.has_nist():
         notes.append(peers.NFIQ2_LEFT_OUT)
     elif not with_nfiq2:

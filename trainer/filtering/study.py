@@ -13,6 +13,7 @@ from trainer.filtering.ledger import Ledger
 from trainer.lab.sources import load_file
 from trainer.splits import folds_of
 from trainer.watcher import Watcher
+from workstation import __version__
 from workstation.core.errors import UnreadableFileError, WorkstationError
 from workstation.core.files import Output
 from workstation.core.output_kinds import MEASURES
@@ -23,9 +24,11 @@ from workstation.formats.sample_names import ImageIndex
 from workstation.pfqa import texture
 from workstation.pfqa.measuring import measure_image
 from workstation.pfqa.rivals import classical_measures
+from workstation.quality import engine
 from workstation.quality.devices import on_all_cores
 
 FEWEST_IMAGES, FOLDS = 4, 5
+SCALE_ESTIMATED = "scale estimated"
 RIVALS = {"OCL": "OCL", "LCS": "LCS", "OFL": "OFL", "Gabor-Shen": "Gabor-Shen", "NFIQ 2": "NFIQ 2", "pAFQA": "quality"}
 
 
@@ -50,10 +53,15 @@ class HeldOut:
 
 def _measure(model: Path, scale: Scale | None, with_nfiq2: bool, path: Path) -> dict[str, float] | str:
     try:
-        measures, grey = measure_image(model, load_file(path), scale)
+        image = load_file(path)
     except UnreadableFileError as error:
         return f"{path}: {error}"
-    return measures | classical_measures(grey) | ({"NFIQ 2": peers.nfiq2_rank(grey)} if with_nfiq2 else {})
+    assessment = engine.assess(model, image, scale)
+    measures, grey = measure_image(image, assessment)
+    measures[SCALE_ESTIMATED] = bool(assessment.scale and assessment.scale.is_estimated)
+    if with_nfiq2:
+        measures["NFIQ 2"] = peers.nfiq2_rank(grey)
+    return measures | classical_measures(grey)
 
 
 def measure_images(
@@ -61,7 +69,16 @@ def measure_images(
 ) -> tuple[list[Path], Measures, list[str]]:
     """The readable images, their measures, and messages about the rest. `cache` spares a second fit this work."""
     identity = np.array(
-        repr((model, model.stat().st_mtime_ns, scale, with_nfiq2, [(path, path.stat().st_mtime_ns) for path in paths]))
+        repr(
+            (
+                __version__,
+                model,
+                model.stat().st_mtime_ns,
+                scale,
+                with_nfiq2,
+                [(path, path.stat().st_mtime_ns) for path in paths],
+            )
+        )
     )
     if cache and cache.exists() and MEASURES.recognises(cache):
         with np.load(cache) as stored:

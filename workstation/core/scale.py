@@ -64,6 +64,11 @@ class Scale:
         return words if self.is_measured else f"{words}, but not confirmed"
 
 
+def estimates_in_words(estimated: int, images: int) -> str:
+    words = f"The scale was estimated from the ridges for {estimated:,} of {images:,} images."
+    return f"{words} Give the resolution if you know it." if estimated else words
+
+
 def round_length(at_most_mm: float) -> float:
     """The longest of 1, 2, 5, 10... mm that fits, for a scale bar."""
     decade = 10.0 ** math.floor(math.log10(at_most_mm))

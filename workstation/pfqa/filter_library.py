@@ -10,6 +10,7 @@ from workstation.core.scale import Scale
 from workstation.core.settings import change_settings
 from workstation.pfqa.filter import Filter, Verdict, read_filter
 from workstation.pfqa.measuring import measure_image
+from workstation.quality import engine
 from workstation.quality.library import find_by_hash
 
 model_of = lru_cache(maxsize=8)(find_by_hash)
@@ -31,4 +32,5 @@ def activate_filter(path: Path | None) -> None:
 
 
 def judge(fitted: Filter, image: MarkImage, scale: Scale | None) -> Verdict:
-    return fitted.verdict(measure_image(model_of(fitted.model_name, fitted.model_sha256), image, scale)[0])
+    assessment = engine.assess(model_of(fitted.model_name, fitted.model_sha256), image, scale)
+    return fitted.verdict(measure_image(image, assessment)[0])

@@ -1,16 +1,14 @@
 """Everything that a filter can ask about an image."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 
 from workstation.core.assessment import Assessment
 from workstation.core.image import MarkImage, resized, to_eight_bits
-from workstation.core.scale import STANDARD_PPI, Scale
+from workstation.core.scale import STANDARD_PPI
 from workstation.pfqa import texture
 from workstation.pfqa.network_outputs import network_outputs
-from workstation.quality import engine
 
 _WHOLE_IMAGE_PIXELS = 1_500_000
 
@@ -24,9 +22,8 @@ def at_standard_scale(image: MarkImage, assessment: Assessment) -> np.ndarray:
     return to_eight_bits(resized(assessment.grey_as_read(pixels), zoom))
 
 
-def measure_image(model: Path, image: MarkImage, scale: Scale | None) -> tuple[dict[str, float], np.ndarray]:
+def measure_image(image: MarkImage, assessment: Assessment) -> tuple[dict[str, float], np.ndarray]:
     """The measures, and the image on which the texture was measured."""
-    assessment = engine.assess(model, image, scale)
     grey = at_standard_scale(image, assessment)
     attributes = dict(zip(texture.NAMES, texture.texture_quality(grey).tolist(), strict=True))
     return attributes | network_outputs(assessment), grey
