@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from workstation.searching.api import Candidates, Source
     from workstation.searching.ranking import Gallery
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 __all__ = ["assess", "prepare_prints", "search"]
 
 

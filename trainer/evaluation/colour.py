@@ -63,7 +63,7 @@ def _bare_textures(rng: Random, textures: Sequence[Path], count: int) -> Iterato
 
 
 def refusals(images: Sequence[np.ndarray], ppi: float | None) -> Figures:
-    figures = {}
+    figures: Figures = {}
     for name, shown in (("grey", map(to_grey, images)), ("colour", images)):
         scores = np.array([_quality(image, ppi) for image in shown])
         figures |= {f"{name}: refused": (scores == 0).mean(), f"{name}: highest": scores.max()}
