@@ -1,6 +1,6 @@
 """`python scripts/check_installation.py PROGRAM`: uses an installed or frozen `fingermark` from outside the checkout.
 
-It assesses, reports, trains, matches, fits a filter and opens the window, so it needs a display.
+It assesses, reports, trains, searches, matches, fits a filter and opens the window, so it needs a display.
 """
 
 import json
@@ -57,6 +57,9 @@ with tempfile.TemporaryDirectory() as folder:
     run("report", f"images/{names[0]}", "-o", "report.pdf")
     run("train", "--labels", "labels.csv", "--images", "images", "-o", "model")
     run("train", "--labels", "labels.csv", "--images", "images", "--arch", "resnet34", "--epochs", "1", "-o", "model")
+    [found] = json.loads(run("search", f"images/{names[0]}", "--prints", "images", "--json", "-"))
+    if not found["candidates"][0]["stands_out"]:
+        sys.exit("The clear sample did not find itself.")
     run("match", "images", "-o", "log.csv")
     run("pfqa", "fit", "--log", "log.csv", "--images", "images", "-o", "filter")
     run("case", "new", "case", "--not-blind")

@@ -80,10 +80,13 @@ def _may_be_one_finger(assessment: Assessment) -> bool:
 
 
 def _prepared(assessment: Assessment, pieces: Sequence[Piece]) -> Prepared:
-    if usable := tuple(piece for piece in pieces if not piece.template.shortfall):
-        return Prepared("ok", assessment.scale.doubt if assessment.scale else "", usable, assessment.scale)
-    status: Status = "too_little_detail" if assessment.regions else "no_ridge_detail"
-    return Prepared(status, pieces[0].template.shortfall, scale=assessment.scale)
+    usable = tuple(piece for piece in pieces if not piece.template.shortfall)
+    status: Status = "ok"
+    remarks = [assessment.scale.doubt if assessment.scale else "", assessment.note]
+    if not usable:
+        status = "too_little_detail" if assessment.regions else "no_ridge_detail"
+        remarks.insert(0, pieces[0].template.shortfall)
+    return Prepared(status, " ".join(filter(None, remarks)), usable, assessment.scale)
 
 
 def as_mark(assessment: Assessment, minutiae: Sequence[Minutia] | None = None) -> Prepared:

@@ -24,7 +24,7 @@ class FilterPanel(CommandDialog):
         self.log = widgets.PathField("None: use our own matcher", TABLE_FILES)
         self._log_fields = LogFields()
         self.log.edit.editingFinished.connect(lambda: self.log.path and offer_column_assignment(self, self.log.path))
-        self.matcher = QLineEdit(placeholderText="Only if the log has several")
+        self.matcher = QLineEdit(placeholderText="One of several in the log, or bozorth3")
         self.name = QLineEdit("our-matcher", maxLength=60)
         self.nfiq2 = QCheckBox("Compare with NFIQ 2 even on a large log")
         self.threshold = QLineEdit(placeholderText="At equal error")
@@ -41,7 +41,7 @@ class FilterPanel(CommandDialog):
         self.fit_button = widgets.button("Fit", self._start)
         self.use_button = widgets.button("Use this filter", self._use)
         self.threshold_line: pg.InfiniteLine | None = None
-        self._matched: tuple[str, str] | None = None
+        self._matched: tuple[str, str, str] | None = None
         fields: dict[str, Any] = {
             "Images": self.images,
             "Match log": self.log,
@@ -68,24 +68,25 @@ class FilterPanel(CommandDialog):
 
     @property
     def _own_log(self) -> Path:
-        return self.scratch / "native-matcher.csv"
+        return self.scratch / "match-log.csv"
 
     def _start(self) -> None:
-        wanted = self.images.path, self._log_fields.rule.text()
-        if not self.images.path:
-            self.state.setText("Choose the folder of images first.")
-        elif self.log.path or self._matched == wanted:
+        folder, rule, matcher = self.images.path, self._log_fields.rule.text(), self.matcher.text().strip().lower()
+
+        def fit_matched() -> None:
+            self._matched = folder, rule, matcher
             self._fit()
+
+        if not folder:
+            self.state.setText("Choose the folder of images first.")
+        elif self.log.path or self._matched == (folder, rule, matcher):
+            self._fit()
+        elif matcher not in ("", "native", "bozorth3"):
+            self.state.setText("Without a log, the matcher is native or bozorth3.")
         else:
-
-            def fit_matched() -> None:
-                self._matched = wanted
-                self._fit()
-
-            self.run(
-                ["match", str(Path(wanted[0]).absolute()), *options(output=self._own_log, finger_rule=wanted[1])],
-                fit_matched,
-            )
+            self._matched = None
+            chosen = options(output=self._own_log, finger_rule=rule, matcher=matcher)
+            self.run(["match", str(Path(folder).absolute()), *chosen], fit_matched)
 
     def _fit(self) -> None:
         chosen = options(
