@@ -17,11 +17,14 @@ from workstation.core.files import Output
 from workstation.core.image import MarkImage
 from workstation.core.output_kinds import MATCH_LOG
 from workstation.core.progress import counted
+from workstation.core.questions import Answer, Answers
 from workstation.core.scale import Scale
 from workstation.core.threads import in_parallel
 from workstation.formats.folders import find_images
 from workstation.formats.match_logs.comparisons import Numbering
+from workstation.formats.match_logs.log import check_own_log
 from workstation.formats.match_logs.mates import fingers_by_rule
+from workstation.formats.match_logs.pairing import answered_rule
 from workstation.formats.sample_names import bare_name
 from workstation.formats.spreadsheets import csv_bytes
 from workstation.matching import make_template, score_prints
@@ -95,7 +98,13 @@ def _partners(fingers: np.ndarray) -> Iterator[tuple[int, list[int]]]:
 
 
 def match_folder(
-    folder: Path, output: Path, scale: Scale | None, finger_rule: str, watcher: Watcher, matcher_name: str
+    folder: Path,
+    output: Path,
+    scale: Scale | None,
+    finger_rule: str,
+    watcher: Watcher,
+    matcher_name: str,
+    answers: Sequence[Answer] = (),
 ) -> tuple[list[str], list[str]]:
     """Returns notes, and a message for each image that was left out."""
     if matcher_name == "bozorth3":
@@ -110,7 +119,8 @@ def match_folder(
     templates = [one.template for one in found if not one.failure]
     if len(usable) < 2:
         raise WorkstationError(" ".join([f"{folder} needs at least two readable images.", *failures[:3]]))
-    named, rule = fingers_by_rule(list(map(bare_name, usable)), finger_rule)
+    about_folder = Answers(folder, answers)
+    named, rule = fingers_by_rule(list(map(bare_name, usable)), answered_rule(about_folder) or finger_rule)
     fingers = Numbering().of(named)
     # "./" keeps a name such as "=1.png" both inert in a spreadsheet and true.
     names = [name if name[0].isalnum() else f"./{name}" for name in usable]
@@ -127,6 +137,8 @@ def match_folder(
     with Output(output, MATCH_LOG).replacing() as unfinished, unfinished.open("wb") as file:
         file.write(csv_bytes([("probe", "reference", "score", "mated", "matcher")], with_mark=False))
         file.writelines(counted(in_parallel(rows_of, _partners(fingers)), len(names), "Matching", watcher.progress))
+        file.flush()
+        check_own_log(unfinished, rule, about_folder)
     notes = [f"{len(names):,} images of {len(set(named)):,} fingers were compared.", rule, *passed_over]
     if estimated := sum(one.is_estimated for one in found):
         notes.append(f"The resolution of {estimated:,} of them was estimated from their ridges.")

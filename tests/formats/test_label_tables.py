@@ -56,6 +56,7 @@ def test_numbers_that_are_plainly_no_examiners_are_named_and_left_out(name, path
         ("Quality", [1 + n % 3 for n in range(24)]),
         ("Score", UNRELATED),
         ("Clarity", ANN),
+        ("SD", ANN),
         ("Beweis", range(11, 35)),
         ("Zeit", UNRELATED),
         ("Max", list(map(max, ANN, BOB))),
@@ -80,10 +81,11 @@ def test_an_examiner_who_scored_few_marks_is_kept(path):
 
 
 @pytest.mark.parametrize("names", [{"Ann": "Ann", "Bob": "Bob"}, {"Ann": "1", "Bob": "2"}])
-def test_an_unknown_column_that_tells_repeats_apart_may_be_the_examiner(names, path):
+@pytest.mark.parametrize("title", ["Wer", "Person"])
+def test_an_unknown_column_that_tells_repeats_apart_may_be_the_examiner(names, title, path):
     rows = [(image, names[name], score) for image, name, score in LONG]
-    assert list(asked(scores, table(path, [("image", "Wer", "score"), *rows])).choices) == ["Wer", "none"]
-    assert scores(path, "examiner=wer") == set(rows)
+    assert list(asked(scores, table(path, [("image", title, "score"), *rows])).choices) == [title, "none"]
+    assert scores(path, f"examiner={title.lower()}") == set(rows)
 
 
 def test_merged_cells_hold_for_each_of_their_rows(tmp_path):

@@ -3,6 +3,8 @@ import openpyxl
 import pytest
 
 from tests.formats.table_helpers import all_pairs, answers, asked, comparisons, table
+from tests.helpers import save
+from trainer.simulation.ridge_generator import generate_print
 from workstation.core.errors import UnreadableFileError
 from workstation.formats.match_logs.log import LogOptions, read_match_log
 
@@ -153,3 +155,14 @@ def test_every_row_is_used_or_counted(path):
     odd = [("11_1_1", "11_1_1", 9), ("11_1_1", "", 9), ("11_1_1", "none", 0), ("11_1_1", "11_1_2", "error")]
     log = read_match_log(table(path, [HEADER, *PAIRS, *odd, ("Total", "", 9), ("end of run",)]), LogOptions())
     assert len(log.of_matcher(None).score) == len(PAIRS) and list(log.unused.values()) == [1] * 6
+
+
+def test_match_writes_no_log_under_a_naming_rule_that_does_not_fit(fingermark, path, tmp_path):
+    (folder := tmp_path / "prints").mkdir()
+    for finger in range(4):
+        image = generate_print(np.random.default_rng(finger))["image"]
+        for session in range(3):
+            save(folder / f"{session}_{finger}.png", image[100 + 8 * session : 380, 80:340])
+    assert "finger-rule=" in fingermark("match", folder, "-o", path, status=1).err and not path.exists()
+    fingermark("match", folder, "-o", path, "--answer", "finger-rule=_(.)$")
+    assert {(a[-1] == b[-1], mated) for a, b, _, mated in comparisons(path)} == {(True, True), (False, False)}

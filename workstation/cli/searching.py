@@ -131,7 +131,13 @@ def match(options: Namespace) -> int:
         raise UsageError(f"{options.folder} is not a folder.")
     with watcher_for(options) as watcher:
         notes, failures = match_folder(
-            options.folder, options.output, options.scale, options.finger_rule, watcher, options.matcher
+            options.folder,
+            options.output,
+            options.scale,
+            options.finger_rule,
+            watcher,
+            options.matcher,
+            options.answers,
         )
         watcher.show(Findings("Match log", notes))
     return report_failures(failures)

@@ -39,6 +39,7 @@ def add_commands(commands: Commands) -> None:
         "write a match log for a folder",
         "--ppi",
         "--finger-rule",
+        "--answer",
         "--events",
         output="LOG.csv",
     )

@@ -162,8 +162,15 @@ class _Finder:
             return "does not behave like the other columns"
         return ""
 
+    def _may_be_initials(self, column: int, examiners: list[int]) -> bool:
+        """'SD' and 'ID' may be, if their numbers agree with an examiner's."""
+        name, numbers = self._header[column], self._numbers[column]
+        agrees = any(_correlation(numbers, self._numbers[other]) > _AGREEING for other in examiners[:2])
+        return len(plain_name(name)) == 2 and agrees and not _counts_up(numbers)
+
     def _score_columns(self, numeric: list[int]) -> list[int]:
         likely = [column for column in numeric if not names.is_bookkeeping(self._header[column])]
+        likely += [column for column in numeric if column not in likely and self._may_be_initials(column, likely)]
         if not likely and not self._answers.get("score-columns"):
             if self._named("score"):
                 return self._named("score")[:1]  # so that its rows are counted, with what is wrong with them
@@ -189,7 +196,10 @@ class _Finder:
         sigma, subject = (next(iter(self._named(role)), None) for role in ("sigma", "subject"))
         folder = self._folder(image)
         free = [column for column in range(len(self._header)) if column not in (image, sigma, subject, folder)]
-        examiner = self._examiner(image, free)
+        # An image has one subject, so a 'person' who changes between its rows is the examiner.
+        examiner = self._examiner(image, free if subject is None else [*free, subject])
+        if subject == examiner:
+            subject = None
         numeric = [column for column in free if column in self._numbers and column != examiner]
         if examiner is None:
             scores = self._score_columns(numeric)

@@ -24,8 +24,8 @@ _ROLE_OF = {name: role for role, names in _SPELLINGS.items() for name in names.s
 _AFFIXES = ("", "name", "id", "no", "nr", "number", "code", "file", "filename", "path", "initials")
 # Words that make a column of numbers no examiner's, wherever they stand in its name.
 _BOOKKEEPING = re.compile(
-    "id|no|nr|num|number|index|idx|unnamed|row|line|serial|seq|sequence|order|ref|reference|exhibit|item|lift|card"
-    "|case|batch|set|fold|page|session|round|trial|impression|finger|position|fgp|hand|age|year|month|week|date"
+    "id|no|nr|num|number|index|idx|unnamed|row|serial|seq|sequence|order|ref|reference|exhibit|item|lift"
+    "|case|batch|set|fold|session|round|trial|impression|finger|position|fgp|age|year|month|week|date"
     "|time|duration|seconds|minutes|hours|ppi|dpi|resolution|width|height|size|count|minutiae|mos|sd|std|stdev"
     "|variance|range|spread|diff|difference|mean|avg|average|median|total|sum|rank|nfiq|lfiq|lqmetric|confidence"
     "|comment|comments|notes|remark|remarks|asservat|spurnr|lfd|nummer|numero|scelle|datum|alter"
@@ -35,6 +35,7 @@ _MEASURE = re.compile(
     "quality|clarity|contrast|difficulty|complexity|distortion|pressure|area|value|level|class|category|type|group"
     "|pattern|surface|substrate|method|technique|status|result|decision|priority|weight|consensus|final|overall"
     "|model|machine|auto|predicted|prediction|afis|match|hit|hits|sigma|uncertainty|certainty|note|mark|code|min"
+    "|line|card|page|hand"
 )
 _EXAMINER_WORD = re.compile("examiner|grader|rater|expert|analyst|assessor|reviewer")
 _STATED_SCALE = re.compile(r"(?:\b[01] ?(?:-|–|\.\.+|to) ?|/ ?|out of )(5|10|20|100)\b", re.IGNORECASE)
@@ -65,7 +66,7 @@ def _words(name: str) -> list[str]:
 
 
 def is_bookkeeping(name: str) -> bool:
-    """'Exhibit No.' is, and 'Examiner No. 2' is not. A name of several words may be a person's, such as 'Jo Page'."""
+    """'Exhibit No.' is, and 'Examiner No. 2' is not."""
     words = _words(name)
     if is_summary(name) or not plain_name(name):
         return True

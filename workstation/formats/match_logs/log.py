@@ -13,7 +13,13 @@ from workstation.core.errors import UnreadableFileError, UsageError
 from workstation.core.questions import Answer, Answers
 from workstation.formats.match_logs.comparisons import MISS, NO_CANDIDATE, UNKNOWN, Columns, read_comparisons
 from workstation.formats.match_logs.layout import find_layout
-from workstation.formats.match_logs.pairing import compared_with_itself, distinct, pair_numbers, settle_mates
+from workstation.formats.match_logs.pairing import (
+    check_marks,
+    compared_with_itself,
+    distinct,
+    pair_numbers,
+    settle_mates,
+)
 from workstation.formats.match_logs.rule_check import separation
 from workstation.formats.match_logs.tidying import TidyLog, tidy
 from workstation.formats.tables import open_table
@@ -145,12 +151,11 @@ def _assembled(log: TidyLog, matchers: dict[str, Comparisons], notes: list[str])
     return MatchLog(names, connected_components(links, directed=False)[1], matchers, +log.unused, notes, log.answers)
 
 
-def check_naming_rule(own_log: Path, rule: str, answers: Answers) -> None:
-    """For a log whose mates were just marked by `rule`. Raises what reading it without those marks would."""
-    with open_table(own_log) as rows:
+def check_own_log(path: Path, rule_in_words: str, answers: Answers) -> None:
+    """Asks about the naming rule by which `match` has just marked a log's mates, if the scores speak against it."""
+    with open_table(path) as rows:
         log = tidy(read_comparisons(rows, find_layout(rows, {})), answers)
-    del log.columns["mated"]
-    settle_mates(log, None, rule, with_position=False)
+    check_marks(log, rule_in_words, are_by_name=True)
 
 
 def read_match_log(path: Path, options: LogOptions | None = None) -> MatchLog:

@@ -102,13 +102,15 @@ def _ask_for_rule(log: TidyLog, doubt: str, rules: list[Rule], may_keep: bool) -
     return QuestionError(Question("finger-rule", text, choices, table=str(log.answers.table)))
 
 
-def _check_marks(log: TidyLog, source: str) -> None:
-    follow_names = _marks_follow_names(log)
-    are_alike, rules = _judge(log, always_seek_rules=follow_names)
-    if are_alike and (rules or (follow_names and log.columns["mated"].sum() >= _ENOUGH_TO_DOUBT_MARKS)):
+def check_marks(log: TidyLog, source: str, are_by_name: bool) -> None:
+    """Marks can always be kept, since they may be right for a poor matcher, or be replaced by a truth file."""
+    if log.answers.get("finger-rule") == _KEEP or not (log.columns["mated"] > 0).any():
+        return
+    are_alike, rules = _judge(log, always_seek_rules=are_by_name)
+    if are_alike and (rules or are_by_name):
         raise _ask_for_rule(log, f"{source} {_ALIKE}", rules, may_keep=True)
-    if rules and follow_names:
-        raise _ask_for_rule(log, f"{source} A naming rule fits the scores clearly better.", rules, may_keep=True)
+    if rules and are_by_name:
+        raise _ask_for_rule(log, f"{source} Another naming rule fits the scores clearly better.", rules, may_keep=True)
 
 
 def _check_rule(log: TidyLog, source: str, was_chosen: bool) -> None:
@@ -136,15 +138,14 @@ def settle_mates(log: TidyLog, truth_file: Path | None, rule: str, with_position
     """Fills in the column `mated`."""
     if truth_file:
         return _from_truth(log, truth_file, with_position)
-    answer = log.answers.get("finger-rule")
     rule = answered_rule(log.answers) or rule
     if "mated" in log.columns and not rule:
         mates = Mates(np.zeros((0, 2), int), "Mates are those that the log marks.")
-        if not answer:
-            _check_marks(log, mates.source)
+        is_ample = int(np.count_nonzero(log.columns["mated"] > 0)) >= _ENOUGH_TO_DOUBT_MARKS
+        check_marks(log, mates.source, are_by_name=is_ample and _marks_follow_names(log))
         return mates
     if with_position and not rule:
         raise UnreadableFileError("This candidate list does not say which candidates are mates. Give a truth file.")
     mates = _by_rule(log, rule)
-    _check_rule(log, mates.source, was_chosen=bool(rule or answer))
+    _check_rule(log, mates.source, was_chosen=bool(rule))
     return mates

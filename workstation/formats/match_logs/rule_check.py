@@ -18,7 +18,7 @@ _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 _LEAST_LEAD, _WEAK_LEAD = 0.1, 0.25
 _TAIL, _SHARE_STANDING_OUT, _FEWEST_STANDING_OUT = 0.01, 0.1, 3
 _FEWEST_MATES_FOR_A_RULE = 6
-_GOOD_FIT, _CLEAR_GAIN = 0.65, 0.25
+_GOOD_FIT, _CLEAR_GAIN = 0.65, 0.15
 _MOST_OFFERED = 3
 
 
