@@ -82,7 +82,10 @@ PICTURE = Kind(
 )
 TRANSACTION = Kind(
     "a transaction that this program wrote",
-    begins_with(rb"1\.001:[^\x1c]*\x1d1\.007:UNKNOWN\x1d1\.008:[^\x1d]*\x1d1\.009:[0-9a-f]{16}\x1d1\.011:00\.00"),
+    # Our control numbers begin with FMW. Those of release 0.1.0 did not, but it named no destination.
+    begins_with(
+        rb"1\.001:[^\x1c]*\x1d(1\.009:FMW|1\.007:UNKNOWN\x1d1\.008:[^\x1d]*\x1d1\.009:)[0-9a-f]{16}\x1d1\.011:00\.00"
+    ),
 )
 ISO_TEMPLATE = _template("an ISO template", "iso", rb"FMR\0 20\0.{4}\0\0.{8}\x01\0\0\0\0.(.{6})*\0\0\Z")
 XYT_TEMPLATE = _template(
