@@ -95,6 +95,7 @@ def test_merged_cells_hold_for_each_of_their_rows(tmp_path):
     book.active.merge_cells("A1:C1")
     for top in range(3, 51, 2):
         book.active.merge_cells(f"A{top}:A{top + 1}")
+    book.create_sheet("Read me").append(["Scored in January"])
     book.save(path := tmp_path / "labels.xlsx")
     assert scores(path) == set(LONG)
     book.create_sheet("Key").append(["Ann", "Ann Example"])

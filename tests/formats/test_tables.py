@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from tests.formats.table_helpers import comparisons
+from tests.formats.table_helpers import answers, asked, comparisons
 from tests.helpers import written
 from workstation.core.errors import UnreadableFileError
 from workstation.formats.labels import read_labels
@@ -153,3 +153,29 @@ def test_scores_out_of_ten_stand_at_the_centre_of_their_tenth(tmp_path):
     assert [label.score for label in read_labels(path, 100).labels] == [1, 10]
     with pytest.raises(UnreadableFileError, match="Ann seems to score out of 10"):
         read_labels(written(path, "image,Ann,Bo\n" + "a,7,70\n" * 10))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "examiners", "scores"),
+    [
+        ("exhibit-column.csv", [], 2, 48),
+        ("quality-column.csv", ["score-columns=Ann,Bob"], 2, 48),
+        ("analyst-column.csv", [], 2, 48),
+        ("merged-examiner-cells.xlsx", [], 2, 48),
+        ("tens-with-a-typo.csv", [], 3, 23),
+    ],
+)
+def test_label_tables_that_were_misread(data, name, answer, examiners, scores):
+    labels = read_labels(data / "reported/tables" / name, answers=answers(*answer)).labels
+    assert (len({label.examiner for label in labels}), len(labels)) == (examiners, scores)
+
+
+def test_logs_that_were_misread(data):
+    folder = data / "reported/tables"
+    plain = comparisons(folder / "plain-log.csv")
+    assert comparisons(folder / "german-thousands-log.csv", answers=answers("decimal=comma")) == plain
+    assert comparisons(folder / "plain-log.csv", mates=folder / "truth-with-notes.csv") == plain
+    searches = comparisons(folder / "candidates.csv", mates=folder / "truth-with-none.csv")
+    assert len(searches) == 144 and sum(mated for *_, mated in searches) == 12
+    (rule,) = asked(comparisons, folder / "subject-session-finger.csv").choices
+    assert sum(mated for *_, mated in comparisons(folder / "subject-session-finger.csv", finger_rule=rule)) == 72

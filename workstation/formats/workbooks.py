@@ -59,17 +59,19 @@ def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
 
 
 def _chosen_sheet(sheets: list[Any], answers: Answers) -> Any:
-    filled = {}
+    """A sheet with nothing but lines of text is a cover or a note."""
+    widths = {}
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs state a wrong size, and rows past it would be lost
-        if any(map(any, sheet.iter_rows(max_row=_ROWS_TO_LOOK_AT, values_only=True))):
-            filled[sheet.title] = sheet
-    if not filled:
+        rows = sheet.iter_rows(max_row=_ROWS_TO_LOOK_AT, values_only=True)
+        widths[sheet] = max((len(row) - row.count(None) for row in rows), default=0)
+    if not any(widths.values()):
         raise UnreadableFileError("It is empty.")
-    if len(filled) == 1:
-        return filled.popitem()[1]
-    text = "The workbook has several sheets with content. Which one is to be read?"
-    return filled[answers.choose("sheet", text, {title: f"The sheet {title}" for title in filled})]
+    tables = {sheet.title: sheet for sheet, width in widths.items() if width > 1}
+    if len(tables) <= 1:
+        return max(widths, key=widths.__getitem__)
+    text = "The workbook has several sheets with tables. Which one is to be read?"
+    return tables[answers.choose("sheet", text, {title: f"The sheet {title}" for title in tables})]
 
 
 def workbook_rows(file: BinaryIO, answers: Answers) -> Iterator[list[str]]:

@@ -85,6 +85,19 @@ class _LogNames:
                 )
 
 
+def _header_and_start(rows: list[list[str]], probes: _LogNames) -> tuple[list[str], int]:
+    """The header, which is blank if there is none, and the number of the first row of data."""
+    start = next((number for number, row in enumerate(rows) if any(map(probes.find, row))), None)
+    if start is None:
+        raise UnreadableFileError(f"It names none of the log's probes, such as '{min(probes.names)}'.")
+    for number in reversed(range(start)):
+        if any(plain_name(cell) in _PROBE_NAMES for cell in rows[number]):
+            return rows[number], number + 1
+    while start and any(probes.could_be_one(cell) and re.search(r"\d", cell) for cell in rows[start - 1][:2]):
+        start -= 1  # a probe that the log does not have
+    return rows[start - 1] if start else [""] * len(rows[0]), start
+
+
 class _Table:
     """A truth file's rows. Its columns are told by their names, or else by which of them name the log's samples."""
 
@@ -93,21 +106,15 @@ class _Table:
         width = max(map(len, rows))
         for row in rows:
             row += [""] * (width - len(row))
-        start = next((number for number, row in enumerate(rows) if any(map(probes.find, row))), None)
-        if start is None:
-            raise UnreadableFileError(f"It names none of the log's probes, such as '{min(probes.names)}'.")
-        while start and any(probes.could_be_one(cell) and _shape(cell)[0] for cell in rows[start - 1][:2]):
-            start -= 1  # probes that the log does not have
-        headers = [row for row in rows[:start] if any(plain_name(cell) in _PROBE_NAMES for cell in row)]
-        self._header = headers[-1] if headers else rows[start - 1] if start else [""] * width
-        if headers:
-            start = rows.index(self._header) + 1
+        self._header, start = _header_and_start(rows, probes)
         self.rows = [row for row in rows[start:] if row != self._header and "".join(row).strip("-+=")]
         self._names = list(map(plain_name, self._header))
         self._cells = [[cell for cell in cells if cell] for cells in zip(*self.rows[:_ROWS_TO_JUDGE], strict=True)]
         found = [sum(probes.find(row[column]) is not None for row in self.rows) for column in range(width)]
         named = [column for column in range(width) if found[column] and self._names[column] in _PROBE_NAMES]
-        self.probe = named[0] if named else max(range(width), key=lambda column: found[column] > max(found) / 2)
+        # Where probes and references are one set, both columns name probes, and the first is meant.
+        filled_with_probes = [column for column in range(width) if 2 * found[column] >= max(found)]
+        self.probe = (named or filled_with_probes)[0]
         self._others = [column for column in range(width) if column != self.probe and self._cells[column]]
 
     def _named_like_mates(self, columns: list[int]) -> list[int]:
