@@ -3,7 +3,6 @@
 import itertools
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import Inputs, Row, beside, nfiq2_on_folder, once, python, seconds
 from workstation.casework.audit import Key
-from workstation.casework.case import Case
-from workstation.casework.originals import Originals, create_case
-from workstation.casework.results import Results
-from workstation.core.levels import STANDARD
+from workstation.casework.case import Case, create_case
+from workstation.casework.edits import GiveScore
+from workstation.casework.intake import add_file
 from workstation.core.settings import change_settings
 from workstation.gui.dialogs.report_dialog import ReportDialog
 from workstation.gui.window import Window
@@ -39,18 +37,17 @@ def _until(condition: Callable[[], Any]) -> None:
 
 def _large_case(inputs: Inputs, count: int) -> Path:
     """Every mark assessed and scored. They share twenty originals, which opening does not read."""
-    create_case(path := inputs.folder / "large.fmcase", "A", blind=False)
+    create_case(path := inputs.folder / "large.fmcase", "A")
     with Case(path, "A") as case:
-        results = Results(Originals(case))
-        marks = [results.complete(*results.originals.add(str(file))) for file in inputs.marks(20).iterdir()]
-        marks = [case.mark(case.score(mark, 50)[0].number) for mark in marks]
-        with case.editing("Copy") as transaction:
+        marks = [case.results.complete(*add_file(case, str(file)).new) for file in inputs.marks(20).iterdir()]
+        case.apply(*(GiveScore(mark, 50) for mark in marks))
+        store = case._store  # copying facts is far quicker than assessing as many marks
+        with store.transaction("A", "Copy") as transaction:
             for number, mark in zip(range(21, count + 1), itertools.cycle(marks)):
-                transaction.set(Key("image", number, "source"), asdict(mark.source))
-                transaction.connection.execute(
-                    "INSERT INTO thumbnails SELECT ?, png FROM thumbnails WHERE image = ?", (number, mark.id)
-                )
-                for (field, examiner), value in {**mark.fields, ("image", ""): number}.items():
+                source = store.get(Key("image", mark.id, "source"))
+                transaction.set(Key("image", number, "source"), source)
+                transaction.keep_thumbnail(number, store.thumbnail(mark.id))
+                for (field, examiner), value in {**store.fields("mark", mark.id), ("image", ""): number}.items():
                     transaction.set(Key("mark", number, field, examiner), value)
     return path
 
@@ -62,7 +59,7 @@ def window(inputs: Inputs) -> Iterator[Row]:
     application = QApplication.instance() or QApplication([])
     shown = Window()
     shown.show()
-    workspace, pane, rows = shown.workspace, shown.viewer.pane, shown.worklist.view
+    workspace, pane, rows = shown.workspace, shown.viewer, shown.worklist.view
     _until(lambda: workspace.jobs.is_idle)
 
     def score_and_go_on() -> None:
@@ -84,10 +81,10 @@ def window(inputs: Inputs) -> Iterator[Row]:
     workspace.open(None)
     folder, started = str(inputs.marks(count := 100 * inputs.times)), time.perf_counter()
     shown.files.open_paths([folder])
-    _until(lambda: workspace.jobs.is_idle and all(mark.assessment for mark in workspace.case.marks()))
+    _until(lambda: workspace.jobs.is_idle and all(mark.is_assessed for mark in workspace.case.marks()))
     own = time.perf_counter() - started
     yield beside(f"Window: open and assess a folder of {count:,}", own, "NFIQ 2", nfiq2_on_folder(Path(folder)))
-    dialog = ReportDialog(shown, workspace, workspace.case.marks(), STANDARD)
+    dialog = ReportDialog(shown, workspace, workspace.case.marks())
     yield beside("Window: preview a report on them", once(lambda: _until(lambda: dialog.report)))
     dialog.reject()
     yield beside("Window: open a case of 10,000 marks", once(painted(lambda: shown.files.show_case(case))))
@@ -102,7 +99,7 @@ def window(inputs: Inputs) -> Iterator[Row]:
         "Window: scroll it by a page",
         seconds(painted(lambda: rows.verticalScrollBar().setValue(rows.verticalScrollBar().value() + 600)), 30),
     )
-    yield beside("Window: toggle a layer", seconds(painted(shown.viewer.bar.switches["heat"].toggle), 20))
+    yield beside("Window: toggle a layer", seconds(painted(shown.stage.bar.switches["heat"].click), 20))
     workspace.open(None)
     path = str(inputs.card)
     yield beside("Window: open 100 megapixels, to its result", once(painted(lambda: shown.files.open_paths([path]))))

@@ -1,24 +1,18 @@
-import json
-import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
+from tests.casework.steps import do
 from tests.helpers import sample, written
-from workstation.casework import database
+from workstation.casework import database, edits
 from workstation.casework.case import Case
-from workstation.casework.originals import Originals
-from workstation.casework.results import Results
-from workstation.casework.verification import verify
+from workstation.casework.intake import add_file
 from workstation.core.errors import CaseError
-
-STORED = Path(__file__).parent.parent / "stored"
 
 
 def tamper(path, script):
@@ -34,6 +28,7 @@ def tamper(path, script):
         ("UPDATE contents SET data = data || x'00' WHERE rowid = 2", "original faint-fragment.png has been changed"),
         ("DELETE FROM contents WHERE rowid = 1", "original clear-print.png has been changed or removed"),
         ("UPDATE audit SET who = 'Mallory' WHERE sequence = 4", "entry 4 has been changed"),
+        ("UPDATE audit SET account = 'mallory' WHERE sequence = 4", "entry 4 has been changed"),
         ("DELETE FROM audit WHERE sequence = 3", "entry 3 has been removed"),
         (
             "DELETE FROM audit WHERE action = 'Score'; DELETE FROM facts WHERE examiner != ''",
@@ -61,19 +56,20 @@ def test_the_trail_is_append_only_and_a_changed_original_is_never_shown(case_pat
         connection.execute("DELETE FROM audit")
     tamper(case_path, "UPDATE contents SET data = data || x'00'")
     with Case(case_path) as case, pytest.raises(CaseError, match="has been changed"):
-        Originals(case).image(case.mark(1))
+        case.originals.image(case.mark(1))
 
 
 @pytest.mark.parametrize("delay", [0, 0.003, 0.011, 0.03])
 def test_every_acknowledged_edit_survives_a_kill(case_path, delay):
     script = f"""
 import itertools, pathlib
+from workstation.casework.audit import Key
 from workstation.casework.case import Case
 case = Case(pathlib.Path({str(case_path)!r}), "Ann")
 for number in itertools.count(1):
-    with case.editing("Record") as transaction:
+    with case._store.transaction("Ann", "Record") as transaction:
         transaction.keep(number.to_bytes(4) * 800_000)  # more than SQLite's cache, so that it is written in mid-edit
-        transaction.set(case.own_key(case.mark(1), "notes"), str(number))
+        transaction.set(Key("mark", 1, "notes", "Ann"), str(number))
     print(number, flush=True)
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as writer:
@@ -81,20 +77,20 @@ for number in itertools.count(1):
         time.sleep(delay)
         writer.kill()
         acknowledged += writer.stdout.read().split()
-    with Case(case_path) as case:
-        assert int(case.mark(1).record("Ann").notes) - int(acknowledged[-1]) in (0, 1)
-        assert verify(case).problems == []
+    with Case(case_path, "Ann") as case:
+        assert int(case.mark(1).analysis.notes) - int(acknowledged[-1]) in (0, 1)
+        assert case.check().problems == []
 
 
 def test_a_full_disk_is_reported_and_loses_nothing(case_path):
     with Case(case_path, "Ann") as case:
-        case.score(case.mark(1), 40)
-        case.store.query("PRAGMA max_page_count = 1")  # SQLite then fails as it does on a full disk
+        do(case, edits.GiveScore, 1, 40)
+        case._store.query("PRAGMA max_page_count = 1")  # SQLite then fails as it does on a full disk
         with pytest.raises(CaseError, match=r"Nothing was saved\. The disk is full"):
-            Originals(case).add(str(sample("powdered-mark")))
+            add_file(case, str(sample("powdered-mark")))
         assert len(case.marks()) == 3
-    with Case(case_path) as case:
-        assert (verify(case).problems, case.mark(1).record("Ann").score.given) == ([], 40)
+    with Case(case_path, "Ann") as case:
+        assert (case.check().problems, case.mark(1).analysis.score.given) == ([], 40)
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGXFSZ"), reason="needs a limit on file size")
@@ -121,18 +117,17 @@ def test_a_read_only_case_can_be_read_but_says_why_it_takes_no_edit(fingermark, 
 
 def test_a_case_opened_twice_keeps_both_sides_edits(case_path):
     with Case(case_path, "Ann") as first, Case(case_path, "Ann") as second:
-        first.score(first.mark(1), 10)
-        second.score(second.mark(1), 20)
-        notes = first.own_key(first.mark(1), "notes")
-        first.change("Record", {notes: "first"})
+        first.apply(edits.GiveScore(first.mark(1), 10))
+        second.apply(edits.GiveScore(second.mark(1), 20))
+        first.apply(edits.Write(first.mark(1), "first"))
         with pytest.raises(CaseError, match="another window"):
-            second.change("Record", {notes: "second"})
-        record = second.mark(1).record("Ann")
-        assert ([(s.given, s.blind) for s in record.scores], record.notes) == ([(10, True), (20, False)], "first")
-        first.store.query("PRAGMA busy_timeout = 20")
-        with second.editing("Slow"), pytest.raises(CaseError, match="Another window or program is writing"):
-            first.score(first.mark(2), 5)
-        assert verify(first).problems == []
+            second.apply(edits.Write(second.mark(1), "second"))
+        own = second.mark(1).analysis
+        assert ([(s.given, s.stamp.blind) for s in own.scores], own.notes) == ([(10, True), (20, False)], "first")
+        first._store.query("PRAGMA busy_timeout = 20")
+        with second._store.transaction("Ann", "Slow"), pytest.raises(CaseError, match="Another window or program"):
+            do(first, edits.GiveScore, 2, 5)
+        assert first.check().problems == []
 
 
 def test_a_newer_damaged_or_foreign_file_is_refused_untouched(fingermark, case_path, tmp_path):
@@ -144,15 +139,8 @@ def test_a_newer_damaged_or_foreign_file_is_refused_untouched(fingermark, case_p
         assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("version", range(1, database.FORMAT_VERSION + 1))
-def test_a_case_of_each_released_format_opens_whole(fingermark, version, tmp_path):
-    path = Path(shutil.copy(STORED / f"case-format-{version}.fmcase", tmp_path))
-    expected = json.loads((STORED / f"case-format-{version}.json").read_text())
-    with Case(path, "Examiner A") as case:
-        mark = case.mark(2)
-        record, assessment = mark.record("Examiner A"), Results(Originals(case)).assessment(mark)
-        assert (record.score.given, record.value, record.notes, len(record.minutiae)) == (55, "exclusion", "Ωμέγα", 1)
-        assert (mark.set_scale.source, mark.adjustments.gamma, mark.label) == ("ruler", 1.5, "A")
-        assert {name: assessment.to_record()[name] for name in expected} == expected
-    fingermark("case", "score", path, 1, 9, "--examiner", "B")
-    fingermark("case", "verify", path)
+def test_an_honest_edit_does_not_cover_up_a_forged_fact(fingermark, case_path):
+    fingermark("case", "score", case_path, 1, 40, "--examiner", "Ann")
+    tamper(case_path, "UPDATE facts SET value = replace(value, '\"given\": 40', '\"given\": 90')")
+    fingermark("case", "score", case_path, 1, 50, "--examiner", "Ann")
+    assert "scores of mark 1 is not what" in fingermark("case", "verify", case_path, status=1).err

@@ -17,7 +17,7 @@ class User:
 
     def start(self):
         self.window = Window()
-        self.workspace, self.pane = self.window.workspace, self.window.viewer.pane
+        self.workspace, self.pane = self.window.workspace, self.window.viewer
         self.window.show()
         self.window.activateWindow()
         self.qtbot.waitUntil(self.window.isActiveWindow)

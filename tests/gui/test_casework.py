@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from workstation.casework.case import Case
+from workstation.casework.edits import GiveScore
 from workstation.gui.dialogs.audit_dialog import AuditDialog
 
 ENTER = Qt.Key.Key_Return
@@ -10,7 +11,7 @@ ENTER = Qt.Key.Key_Return
 def test_blind_scoring_in_three_keystrokes(user, case_path):
     user.open(case_path)
     window = user.window
-    assert all(mark.assessment for mark in user.workspace.case.marks())
+    assert all(mark.is_assessed for mark in user.workspace.case.marks())
     window.worklist.order.setCurrentText("Worst first")
     assert window.worklist.model.ids == [1, 2, 3] and not window.result_panel.score.text()
     assert len(set(user.colour_at(250, 250))) == 1 and not window.commands.named["Copy the overlay"].isEnabled()
@@ -24,11 +25,8 @@ def test_blind_scoring_in_three_keystrokes(user, case_path):
     user.keys("2", "5", ENTER, "4", "0", ENTER)
     user.settle()
     assert user.workspace.mark.id == 3 and window.worklist.model.ids == [2, 1, 3]
-    with Case(case_path) as stored:
-        assert [(r.score.given, r.score.blind) for mark in stored.marks() for r in mark.records] == [
-            (25, True),
-            (40, True),
-        ]
+    with Case(case_path, "Ann") as stored:
+        assert [str(mark.analysis.score) for mark in stored.marks()] == ["25 of 100, blind", "40 of 100, blind", "None"]
     window.worklist.only.setCurrentText("For review")
     assert 1 in window.worklist.model.ids and 3 not in window.worklist.model.ids
 
@@ -38,13 +36,13 @@ def test_the_record_minutiae_and_undo(user, case_path):
     panel, case = user.window.record_panel, user.workspace.case
 
     def own():
-        return case.mark(1).record("Ann").minutiae
+        return case.mark(1).analysis.markup.minutiae
 
     user.window.tabs.setCurrentIndex(1)
     panel.notes.setFocus()
     user.qtbot.keyClicks(panel.notes, "b 12 q")
     user.menu("Next mark")
-    assert (case.mark(1).record("Ann").notes, panel.notes.toPlainText(), case.mark(2).records) == ("b 12 q", "", [])
+    assert (case.mark(1).analysis.notes, panel.notes.toPlainText(), case.mark(2).analyses) == ("b 12 q", "", {})
     user.menu("Previous mark")
     user.settle()
 
@@ -55,9 +53,8 @@ def test_the_record_minutiae_and_undo(user, case_path):
     user.drag(own()[0].minutia.tail(15), (300, 220))
     panel.styles["colour"].setCurrentIndex(2)
     panel.styles["colour"].activated.emit(2)
-    assert (own()[0].x, own()[0].y, own()[0].angle) == pytest.approx((300, 120, 270), abs=2) and own()[
-        0
-    ].colour == "red"
+    assert (own()[0].x, own()[0].y, own()[0].angle) == pytest.approx((300, 120, 270), abs=2)
+    assert own()[0].colour == "red"
     user.click(300, 120, Qt.MouseButton.RightButton)
     assert own() == ()
     user.menu("Undo")
@@ -77,13 +74,14 @@ def test_adjustments_say_what_they_reach_and_clicks_follow_a_turned_view(user, c
     panel.switches["invert"].click()
     panel.switches["mirror"].click()
     panel.rotation.setValue(90)
-    user.wait(lambda: case.mark(1).adjustments.rotation == 90)
+    user.wait(lambda: case.mark(1).analysis.adjustments.rotation == 90)
     assert (
         user.colour_at(20, 490)[0] == pytest.approx(255 - grey, abs=12) and "Inverted (view only)" in user.pane.caption
     )
-    assert len(case.mark(1).results("assessment")) == 1
+    assert case.mark(1).is_assessed
+    inputs = case.mark(1).inputs
     panel.switches["for_network"].click()
-    user.wait(lambda: len(case.mark(1).results("assessment")) == 2)
+    user.wait(lambda: case.mark(1).inputs != inputs and case.mark(1).is_assessed)
     assert "Inverted (view and network)" in user.pane.caption
 
     user.menu("New mark: polygon")
@@ -95,10 +93,10 @@ def test_adjustments_say_what_they_reach_and_clicks_follow_a_turned_view(user, c
 def test_the_user_is_told_of_another_window_and_of_a_failed_save(user, case_path):
     user.open(case_path)
     with Case(case_path, "Ann") as elsewhere:
-        elsewhere.score(elsewhere.mark(1), 90)
+        elsewhere.apply(GiveScore(elsewhere.mark(1), 90))
     user.wait(lambda: user.window.result_panel.score.text())
     assert "open elsewhere" in user.window.notices.messages[0]
-    user.workspace.case.store.query("PRAGMA max_page_count = 1")
+    user.workspace.case._store.query("PRAGMA max_page_count = 1")
     user.window.record_panel.notes.setPlainText("precious " * 3000)
     message = user.answer()
     assert "The disk is full" in message and message.count("precious") == 3000

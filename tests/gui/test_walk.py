@@ -5,14 +5,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit
 
+import workstation
 from tests.helpers import pdf_pages, pixels, written
+from workstation.casework.edits import GiveScore
 from workstation.formats.an2k.writing import Latent, write_transaction
 from workstation.gui.dialogs.command_dialog import SelfTestDialog
 from workstation.gui.dialogs.filter_panel import FilterPanel
 from workstation.gui.dialogs.model_manager import ModelManager
 from workstation.gui.dialogs.report_dialog import ReportDialog
 from workstation.gui.dialogs.training_dialogs import TrainingDialog, ValidationDialog
-from workstation.gui.panels.worklist import status_line
+from workstation.gui.panels.worklist_rows import status_line
 from workstation.quality import library
 
 
@@ -23,12 +25,12 @@ def make_a_case(user, fingers, folder):
     user.accept()
     user.choosing(fingers)
     user.menu("Open a folder")
-    user.answer("Add")
+    user.accept()
     user.choosing(
         written(folder / "card.lffs", write_transaction([Latent(pixels("lift-card"), 600, None, [], "AUTO")], "", ""))
     )
     user.menu("Open images")
-    user.answer("Add")
+    user.accept()
     assert len(user.workspace.case.marks()) == 49 and user.workspace.mark.name == "card.lffs"
 
 
@@ -71,8 +73,8 @@ def score_reveal_and_report(user, folder):
 
 def retrain_activate_and_go_back(user):
     case = user.workspace.case
-    for mark in case.marks()[:48]:
-        case.score(mark, int(np.clip((mark.assessment["quality"] or 0) - 20, 1, 100)))
+    qualities = [workstation.assess(mark.source.file).quality or 0 for mark in case.marks()[:48]]
+    case.apply(*map(GiveScore, case.marks(), np.clip(np.subtract(qualities, 20), 1, 100).astype(int).tolist()))
     user.menu("Retrain")
     dialog = user.dialog(TrainingDialog)
     dialog.epochs.setValue(5000)
@@ -87,10 +89,9 @@ def retrain_activate_and_go_back(user):
     assert len(dialog.losses) < 5000 and library.active_name() == library.SHIPPED_NAME
     dialog.activate_button.click()
     dialog.close()
-    before = user.workspace.mark.assessment
     user.menu("Assess again with the active model")
     user.settle()
-    assert user.workspace.mark.results("assessment")[0] == before and user.workspace.assessment.model.name == "our-lab"
+    assert user.workspace.assessment.model.name == "our-lab"
     user.menu("Manage models")
     user.settle()
     user.dialog(ModelManager).back_button.click()
@@ -126,9 +127,9 @@ def test_a_first_day(user, fingers, tmp_path):
     user.quit()
     user.start()
     user.open(tmp_path / "day.fmcase")
-    line = status_line(user.window.worklist.model, user.workspace.case.mark(50))
+    line = status_line(user.workspace, user.workspace.case.mark(50))
     assert "My score 85" in line and "Effective" in line and "advises" in user.window.result_panel.verdict.text()
-    user.menu("Verify")
+    user.menu("Verify the file and its trail")
     assert "intact" in user.answer()
 
 

@@ -36,7 +36,7 @@ def test_a_dropped_mark_shows_its_quality_layers_and_level(user):
     assert "level 5" in window.pointed.text()
     window.viewer.setFocus()
     user.keys("m")
-    window.viewer.bar.opacities["levels"].setValue(100)
+    window.stage.bar.opacities["levels"].setValue(100)
     assert user.colour_at(x, y) == levels.STANDARD.colour(5)
     user.menu("Colours for colour-blind users")
     assert user.colour_at(x, y) == levels.COLOUR_BLIND.colour(5)
@@ -50,7 +50,7 @@ def test_a_dropped_mark_shows_its_quality_layers_and_level(user):
     assert user.pane.zoom == pytest.approx(1, abs=0.01)
     user.keys("s", "+")
     user.settle()
-    views = [pane.box.viewRect() for pane in (user.pane, window.viewer.bare_pane)]
+    views = [pane.box.viewRect() for pane in (user.pane, window.stage.bare)]
     assert views[0].center().x() == pytest.approx(views[1].center().x()) and views[0].width() == pytest.approx(
         views[1].width(), rel=0.01
     )
@@ -74,7 +74,7 @@ def test_a_folder_fills_the_worklist_and_no_result_lands_on_another_image(user, 
         user.workspace.show(number)
         user.qtbot.wait(15)
     user.settle()
-    assert all(quality == user.workspace.case.mark(number).assessment["quality"] for number, quality in seen)
+    assert all(quality == user.workspace.case.mark(number).quality for number, quality in seen)
     assert "broken.png" in window.notices.messages[0] and window.result_panel.headline.text() == "No ridge detail"
     window.worklist.order.setCurrentText("Best first")
     assert window.worklist.model.ids == [2, 4, 3, 1] and user.workspace.mark.id == 1
@@ -91,7 +91,7 @@ def test_cancelling_stops_the_background_work(user, fingers):
     user.qtbot.wait(50)
     user.window.assessing.cancel_button.click()
     user.settle()
-    assert sum(bool(mark.assessment) for mark in user.workspace.case.marks()) < 48
+    assert sum(mark.is_assessed for mark in user.workspace.case.marks()) < 48
 
 
 def test_layout_theme_and_recent_files_are_remembered(user, tmp_path):
@@ -102,7 +102,7 @@ def test_layout_theme_and_recent_files_are_remembered(user, tmp_path):
     user.quit()
     user.start()
     assert user.window.palette().window().color().lightness() < 80
-    assert user.window.viewer.bar.switches["heat"].isChecked() and not user.window.worklist.isVisible()
+    assert user.window.stage.bar.switches["heat"].isChecked() and not user.window.worklist.isVisible()
     user.window.files.recent_menu.aboutToShow.emit()
     user.window.files.recent_menu.actions()[0].trigger()
     user.wait(lambda: user.workspace.picture)
@@ -112,7 +112,7 @@ def test_layout_theme_and_recent_files_are_remembered(user, tmp_path):
 def test_the_casework_mark_in_the_window(user, data):
     user.open(data / "formats/an2k/type-9-13-std.an2")
     assert (
-        user.window.viewer.bar.switches["imported"].isVisible() and 20 < int(user.window.result_panel.score.text()) < 95
+        user.window.stage.bar.switches["imported"].isVisible() and 20 < int(user.window.result_panel.score.text()) < 95
     )
     assert len(set(user.colour_at(500, 380))) > 1 and len(set(user.colour_at(690, 330))) == 1  # ridges; handwriting
 

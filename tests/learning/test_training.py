@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -135,16 +136,18 @@ def test_sources_join_as_graders_and_cases_give_blind_scores(fingermark, labels,
     assert gathering.unused["case: the score was not blind"] == 1 and len(set(labelled.groups)) == 9
 
 
-def test_the_comparison_names_no_mark_that_is_still_blind_to_this_examiner(fingermark, fingers, tmp_path):
+def test_no_score_is_shown_of_a_mark_that_is_still_blind_to_this_examiner(fingermark, fingers, tmp_path):
     fingermark("case", "new", case := tmp_path / "case")
     fingermark("case", "add", case, *sorted(fingers.glob("00[1-5]_*")))
     for mark in range(1, 31):
         fingermark("case", "score", case, mark, 3 * mark, "--examiner", "Cy")
-    for examiner, is_named in (("Di", False), ("cy", True)):
-        change_settings(examiner=examiner)
-        said = fingermark("train", "--case", case, "--epochs", 1, "-o", tmp_path / "model").out
-        moved = said.partition("Marks that moved most")[2]
-        assert (".png" in moved, "a mark of a blind case" in moved) == (is_named, not is_named)
+    call = "train", "--case", case, "-o", tmp_path / "model"
+    change_settings(examiner="Di")
+    assert re.search(r"Cy +30 +withheld\s*\n", fingermark(*call, "--preview").out)
+    assert ".png" not in fingermark(*call, "--epochs", 1).out
+    fingermark("case", "reveal", case, 7, "--examiner", "Di")
+    assert re.search(r"Cy +30 +21.0 +0.0 +21.0 +21.0", fingermark(*call, "--preview").out)
+    assert ".png" in fingermark(*call, "--epochs", 1, "--examiner", "cy").out.partition("Marks that moved most")[2]
 
 
 def test_our_matcher_tells_mates_from_others(match_log):

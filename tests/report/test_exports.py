@@ -1,6 +1,5 @@
 import csv
 import io
-from dataclasses import asdict
 
 import nistitl
 import numpy as np
@@ -8,9 +7,11 @@ import pytest
 from PIL import Image
 
 import workstation
+from tests.casework.steps import do, markup, outline
 from tests.helpers import pixels, sample, save
+from workstation.casework import edits
 from workstation.casework.case import Case
-from workstation.casework.records import ExaminerMinutia
+from workstation.core.image import resized
 from workstation.core.scale import Scale
 from workstation.formats import templates
 from workstation.formats.images import ImageFile
@@ -42,13 +43,12 @@ def test_an_outside_parser_reads_the_machines_features(fingermark, tmp_path):
 
 def test_the_examiners_minutiae_and_value_are_exported_as_theirs(fingermark, case_path, tmp_path):
     with Case(case_path, "Ann Lée") as case:
-        mark = case.mark(case.add_mark(case.mark(3), [(600, 100), (1000, 100), (1000, 500), (600, 500)], "B")[0].number)
-        own = {
-            "minutiae": [asdict(ExaminerMinutia(700, 250, 45, "bifurcation"))],
-            "value": "exclusion",
-            "complexity": "complex",
-        }
-        case.change("Record", {case.own_key(mark, field): value for field, value in own.items()})
+        mark = case.mark(outline(case, 3, [(600, 100), (1000, 100), (1000, 500), (600, 500)]))
+        case.apply(
+            edits.Draw(mark, markup((700, 250, 45, "bifurcation"))),
+            edits.DecideValue(mark, "exclusion"),
+            edits.Write(mark, "complex", "complexity"),
+        )
     fingermark(
         "export", case_path, "--format", "efs", "--mark", 4, "--examiner", "Ann Lée", "-o", out := tmp_path / "out"
     )
@@ -103,3 +103,23 @@ def test_a_blind_case_withholds_results_from_exports(fingermark, case_path, tmp_
         ).err
     )
     fingermark("export", case_path, "--format", "iso", "-o", tmp_path / "x", status=2)
+
+
+@pytest.mark.parametrize("kind", ["iso", "xyt"])
+def test_a_mark_with_no_minutiae_gives_no_template(fingermark, kind, tmp_path):
+    blank = save(tmp_path / "blank.png", np.full((300, 300), 200, np.uint8))
+    assert "no minutiae" in fingermark("export", blank, "--format", kind, "-o", tmp_path / "out", status=1).err
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("zoom", "tag"), [(2, 500), (0.6, 300)])
+def test_a_blind_examiner_cannot_export_a_false_tag_or_a_cameras(fingermark, case_path, tmp_path, zoom, tag):
+    fingermark("case", "add", case_path, save(tmp_path / "tagged.png", resized(pixels("clear-print"), zoom), tag))
+    with Case(case_path, "Ann") as case:
+        do(case, edits.Draw, 4, markup((100, 100, 0)))
+    call = "export", case_path, "--format", "iso", "--mark", 4, "--examiner", "Ann", "-o", tmp_path / "out"
+    assert "never exported" in fingermark(*call, status=1).err
+    with Case(case_path, "Ann") as case:
+        assert not case.mark(4).is_open
+        do(case, edits.SetScale, 4, Scale(500 * zoom, "ruler"))
+    fingermark(*call)

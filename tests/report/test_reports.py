@@ -6,11 +6,13 @@ import pypdfium2
 import pytest
 
 import workstation
-from tests.helpers import pdf_pages, pixels, sample, save, written
+from tests.casework.steps import do
+from tests.helpers import pdf_pages, pixels, sample, save
+from workstation.casework import edits
 from workstation.casework.case import Case
-from workstation.casework.originals import Originals
-from workstation.casework.results import Results
-from workstation.core.errors import CancelledError
+from workstation.core.errors import CancelledError, CaseError, WorkstationError
+from workstation.core.files import Output
+from workstation.core.output_kinds import PDF
 from workstation.report.case_report import ReportOptions, build_report
 
 AWKWARD = "Zoë Ωμέγα Кириллица <b>bold</b> $x^2$ R&D &amp; 中"
@@ -23,8 +25,6 @@ def test_a_report_on_one_image(fingermark, tmp_path):
         path,
         "--examiner",
         "Ann",
-        "--reviewer",
-        "Bo",
         "--page-size",
         "Letter",
         "--logo",
@@ -40,7 +40,7 @@ def test_a_report_on_one_image(fingermark, tmp_path):
             "not been validated on casework",
             workstation.__version__,
             "Page 1 of 2",
-            "Reviewer's signature Bo",
+            "Examiner's signature Ann",
         )
     )
     assert all(
@@ -61,9 +61,9 @@ def test_a_report_on_one_image(fingermark, tmp_path):
 
 def test_users_text_prints_as_typed_and_long_notes_flow(fingermark, case_path, tmp_path):
     with Case(case_path, "Ann") as case:
-        case.score(case.mark(1), 20)
+        do(case, edits.GiveScore, 1, 20)
         notes = " ".join([AWKWARD, *(f"word{number}" for number in range(4000)), "x" * 3000, "END"])
-        case.change("Record", {case.own_key(case.mark(1), "notes"): notes})
+        do(case, edits.Write, 1, notes)
     fingermark("report", case_path, "--examiner", "Ann", "--mark", 1, "--audit-trail", "-o", tmp_path / "r.pdf")
     text = " ".join(pages := pdf_pages(tmp_path / "r.pdf"))
     with_notes = [page for page in pages if re.search(r"word\d", page)]
@@ -72,9 +72,9 @@ def test_users_text_prints_as_typed_and_long_notes_flow(fingermark, case_path, t
     assert AWKWARD.replace("中", "[U+4E2D]") in text and "Flagged for review" in text
     assert [int(number) for number in re.findall(r"word(\d+)", text)] == [*range(4000)] * 2  # the page, then the trail
     with Case(case_path) as case:
-        *_, before, last = case.store.entries()
-    assert before.hash in text and (last.action, last.who) == ("Report", "Ann")
-    assert hashlib.sha256((tmp_path / "r.pdf").read_bytes()).hexdigest() in last.new
+        *_, before, last = case.trail()
+    assert before.hash in text and last.cells()[2].startswith("Ann, account") and last.cells()[3].startswith("Report")
+    assert hashlib.sha256((tmp_path / "r.pdf").read_bytes()).hexdigest() in last.cells()[-1]
 
 
 def test_a_blind_report_shows_only_what_this_examiner_may_see(fingermark, case_path, tmp_path):
@@ -109,7 +109,8 @@ def test_a_bare_surface_and_a_tall_image_each_fit_one_page(fingermark, image, tm
 
 
 def test_a_failed_or_cancelled_report_replaces_nothing(fingermark, case_path, tmp_path):
-    old = written(tmp_path / "r.pdf", "the old report")
+    fingermark("report", case_path, "--mark", 2, "-o", old := tmp_path / "r.pdf")
+    before = old.read_bytes()
     fingermark("report", case_path, "--logo", old, "-o", old, status=1)
 
     def cancel(title, _done, _total):
@@ -117,5 +118,22 @@ def test_a_failed_or_cancelled_report_replaces_nothing(fingermark, case_path, tm
             raise CancelledError
 
     with Case(case_path) as case, pytest.raises(CancelledError):
-        build_report(Results(Originals(case)), case.marks(), ReportOptions(), cancel)
-    assert old.read_text() == "the old report" and len(list(tmp_path.iterdir())) == 2
+        build_report(case, case.marks(), ReportOptions(), cancel)
+    assert old.read_bytes() == before and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_report_and_its_audit_entry_come_about_together_or_not_at_all(case_path, tmp_path, monkeypatch):
+    def refuse(*_paths):
+        raise PermissionError(13, "The file is open in another program")
+
+    output = Output(tmp_path / "r.pdf", PDF)
+    with Case(case_path, "Ann") as case:
+        entries = len(case.trail())
+        with monkeypatch.context() as patch, pytest.raises(WorkstationError, match="open in another program"):
+            patch.setattr("pathlib.Path.replace", refuse)
+            case.deliver(output, b"%PDF", "Report", [1])
+        case._store.query("PRAGMA busy_timeout = 20")
+        with Case(case_path) as reader, reader._store.reading(), pytest.raises(CaseError, match="Another window"):
+            reader._store.query("SELECT * FROM chain_end")  # which keeps the entry from being committed
+            case.deliver(output, b"%PDF", "Report", [1])
+        assert len(case.trail()) == entries and [path.name for path in tmp_path.iterdir()] == ["case"]

@@ -19,6 +19,12 @@ from workstation.quality.devices import on_all_cores
 T = TypeVar("T")
 
 
+def _spread_of(scores: np.ndarray) -> list[str]:
+    if not len(scores):
+        return ["withheld", "", "", ""]
+    return [f"{value:.1f}" for value in (scores.mean(), scores.std(), scores.min(), scores.max())]
+
+
 @dataclass(frozen=True, eq=False)
 class Labelled:
     samples: Sequence[Sample]
@@ -50,13 +56,22 @@ class Labelled:
     def rows(self, rows: Sequence[int] | np.ndarray) -> "Labelled":
         return Labelled([self.samples[row] for row in rows])
 
+    @cached_property
+    def shown(self) -> np.ndarray:
+        """The rows whose scores may be shown."""
+        return np.flatnonzero([not sample.is_withheld for sample in self.samples])
+
     def summary(self, notes: Sequence[str], unused: Counter[str]) -> Findings:
-        given = {name: np.array([s.grades[name][0] for s in self.samples if name in s.grades]) for name in self.graders}
-        rows = [
-            [name, str(len(x)), *(f"{value:.1f}" for value in (x.mean(), x.std(), x.min(), x.max()))]
-            for name, x in given.items()
-        ]
+        shown = self.rows(self.shown).samples
+        given = {name: np.array([s.grades[name][0] for s in shown if name in s.grades]) for name in self.graders}
+        counts = Counter(grader for sample in self.samples for grader in sample.grades)
+        rows = [[name, str(counts[name]), *_spread_of(scores)] for name, scores in given.items()]
         tables = [Table("Graders", ["Grader", "Scores", "Mean", "SD", "Lowest", "Highest"], rows)]
+        if withheld := len(self.samples) - len(shown):
+            notes = [
+                *notes,
+                f"Marks that are still blind to you: {withheld:,}. They are used, but no score of them is shown.",
+            ]
         if unused:
             tables.append(
                 Table("Not used", ["Reason", "Rows"], [[why, str(count)] for why, count in sorted(unused.items())])

@@ -15,12 +15,11 @@ from scipy.stats import rankdata
 
 from workstation.casework.case import Case
 from workstation.casework.marks import Mark
-from workstation.casework.originals import Originals
+from workstation.casework.training_scores import scored_marks
 from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
 from workstation.core.questions import Answer, Answers
 from workstation.core.scale import Scale
-from workstation.core.settings import load_settings
 from workstation.formats.images import ImageFile
 from workstation.formats.labels import read_labels
 from workstation.formats.match_logs.log import MISS, Comparisons, LogOptions, MatchLog, read_match_log
@@ -31,7 +30,7 @@ MATCHER_SIGMA = 5.0
 
 @dataclass(frozen=True)
 class Sources:
-    """Without `images`, a table's images are looked for in its own folder."""
+    """Without `images`, a table's images are looked for in its own folder. `examiner` is who sees the findings."""
 
     labels: Sequence[Path] = ()
     logs: Sequence[Path] = ()
@@ -42,13 +41,15 @@ class Sources:
     with_unblind: bool = False
     log_options: LogOptions = field(default_factory=LogOptions)
     answers: Sequence[Answer] = ()
+    examiner: str = ""
 
 
 @dataclass(eq=False)
 class Sample:
     """`grades` has each grader's score and sigma.
 
-    Samples that share any of their `ties` stay on one side of a split.
+    Samples that share any of their `ties` stay on one side of a split. One that `is_withheld` is still blind to
+    whoever sees the findings, so it is counted and learned from, but none of its scores is shown.
     """
 
     name: str
@@ -58,10 +59,6 @@ class Sample:
     grades: dict[str, tuple[float, float]] = field(default_factory=dict)
     is_withheld: bool = False
 
-    @property
-    def name_beside_scores(self) -> str:
-        return "(a mark of a blind case)" if self.is_withheld else self.name
-
 
 def load_file(path: Path) -> MarkImage:
     file = ImageFile.open(path)
@@ -70,8 +67,8 @@ def load_file(path: Path) -> MarkImage:
     return file.image()
 
 
-def _load_mark(originals: Originals, mark: Mark) -> MarkImage:
-    return mark.network_input(originals.image(mark))
+def _load_mark(case: Case, mark: Mark) -> MarkImage:
+    return mark.network_input(case.originals.image(mark))
 
 
 def utilities(comparisons: Comparisons) -> dict[int, float]:
@@ -176,18 +173,19 @@ class Gathering(ExitStack):
         self.logs.append((log, probes))
 
     def _add_case(self, path: Path) -> None:
-        originals = Originals(self.enter_context(Case(path, load_settings().examiner)))
-        for mark in originals.case.marks():
-            ties: set[Hashable] = {mark.source.sha256, *([("exhibit", path, mark.exhibit)] if mark.exhibit else [])}
-            made = Sample(mark.name, partial(_load_mark, originals, mark), mark.set_scale, ties)
+        case = self.enter_context(Case(path, self._sources.examiner))
+        for scored in scored_marks(case):
+            mark = scored.mark
+            ties: set[Hashable] = {mark.source.sha256}
+            if mark.exhibit:
+                ties.add(("exhibit", path, mark.exhibit.id))
+            made = Sample(mark.name, partial(_load_mark, case, mark), mark.set_scale, ties)
             sample = self._samples.setdefault((mark.source.sha256, mark.source.index, mark.inputs), made)
-            sample.is_withheld |= not originals.case.may_see(mark)
-            for record in mark.records:
-                scores = [score for score in record.scores if score.blind or self._sources.with_unblind]
-                if scores:
-                    self._grade(sample, record.examiner, scores[-1].score, scores[-1].sigma, path)
-                elif record.scores:
-                    self.unused[f"{path.name}: the score was not blind"] += 1
+            sample.is_withheld |= scored.is_withheld
+            if scores := [score for score in mark.analysis.scores if score.stamp.blind or self._sources.with_unblind]:
+                self._grade(sample, mark.examiner, scores[-1].score, scores[-1].sigma, path)
+            else:
+                self.unused[f"{path.name}: the score was not blind"] += 1
 
     def _tie_by_name(self) -> None:
         """Where no subject is given, names such as 012-3_1 and 012-4_2 are taken to share one."""

@@ -42,9 +42,8 @@ def _distribution(assessment: Assessment) -> np.ndarray:
 
 
 def _scatter(labelled: Labelled, predicted: Mapping[str, np.ndarray]) -> Chart:
-    dots = [
-        Series(name, labelled.means.tolist(), (found @ SCORES).tolist(), "dots") for name, found in predicted.items()
-    ]
+    shown, means = labelled.shown, labelled.means[labelled.shown].tolist()
+    dots = [Series(name, means, (found[shown] @ SCORES).tolist(), "dots") for name, found in predicted.items()]
     return Chart("Model against graders", "Graders' mean score", "Model's score", [*dots, _DIAGONAL])
 
 
@@ -61,8 +60,8 @@ def compare_models(models: Mapping[str, Model], held_out: Labelled, watcher: Wat
     }
     means = found @ SCORES
     moved = [
-        [samples[row].name_beside_scores, *(f"{value:.0f}" for value in (held_out.means[row], *means[row]))]
-        for row in np.argsort(-np.ptp(means, 1), kind="stable")[:10]
+        [samples[row].name, *(f"{value:.0f}" for value in (held_out.means[row], *means[row]))]
+        for row in held_out.shown[np.argsort(-np.ptp(means[held_out.shown], 1), kind="stable")[:10]]
     ]
     notes = [
         (

@@ -1,1 +1,1 @@
-"""Cases: originals, marks, examiners' records, stored assessments and the audit trail."""
+"""Cases. They are read through one examiner's view, and changed through edits; see docs/architecture.md."""

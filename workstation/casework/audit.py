@@ -1,12 +1,15 @@
 """Entries of the audit trail. Each one's hash covers the hash before it."""
 
+import getpass
 import hashlib
 import json
 from typing import Any, NamedTuple
 
+PROGRAM = "(program)"  # who, for what nobody asked for by name: assessments, verdicts and migrations
+
 
 class Key(NamedTuple):
-    """Names one fact: a field of the case, of an image or of a mark; with `examiner`, of that person's record."""
+    """Names one fact: a field of the case, or of a numbered thing in it. With `examiner`, it is that person's own."""
 
     kind: str
     number: int
@@ -15,7 +18,7 @@ class Key(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """`old` and `new` are JSON."""
+    """`old` and `new` are JSON. Entries written in format 1 have no `account`."""
 
     sequence: int
     time: str
@@ -27,14 +30,25 @@ class Entry(NamedTuple):
     examiner: str
     old: str
     new: str
-    hash: str = ""
+    hash: str
+    account: str | None = None
 
     @property
     def key(self) -> Key:
         return Key(self.kind, self.number, self.field, self.examiner)
 
     def hash_after(self, previous: str) -> str:
-        return hashlib.sha256(json.dumps([previous, *self[:-1]], default=repr).encode()).hexdigest()
+        *columns, _hash, account = self
+        if account is not None:
+            columns.append(account)
+        return hashlib.sha256(json.dumps([previous, *columns], default=repr).encode()).hexdigest()
+
+
+def system_account() -> str:
+    try:
+        return storable(getpass.getuser())
+    except (KeyError, OSError):  # a container can run under a number that has no name
+        return "unknown"
 
 
 def encode(value: Any) -> str:

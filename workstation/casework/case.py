@@ -1,181 +1,137 @@
-"""A case, and every edit that can be made to one. The window and the commands both come through here."""
+"""An open case: one examiner's view of it, and the way to change it."""
 
-import getpass
-import json
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import cv2
-import numpy as np
+from workstation.casework import database, integrity, stored, trail
+from workstation.casework.audit import Entry, Key, system_account
+from workstation.casework.edits.base import Edit
+from workstation.casework.edits.draft import Draft
+from workstation.casework.edits.whole_case import SetDetails
+from workstation.casework.originals import Originals
+from workstation.casework.results import Call, Results, call_here
+from workstation.casework.store import Store
+from workstation.casework.view import Details, View
+from workstation.core.errors import CaseError
+from workstation.core.files import Output, replacing
+from workstation.core.progress import Progress, counted, unwatched
 
-from workstation.casework import database
-from workstation.casework.audit import Entry, Key, encode, storable
-from workstation.casework.marks import Mark
-from workstation.casework.records import Record, Score
-from workstation.casework.store import Store, Transaction
-from workstation.core.errors import CaseError, UsageError
-from workstation.core.progress import now
-
-DETAILS = ("number", "exhibits", "lab", "notes")
-MAX_TEXT = 100_000
-_SMALLEST_MARK = 16 * 16  # pixels
-
-
-def case_key(field: str) -> Key:
-    return Key("case", 0, field)
+ENDING = ".fmcase"
 
 
-class Case:
-    """With no `path` it is a quick look: its originals stay where they are, and nothing outlasts it."""
+def is_case(path: Path) -> bool:
+    return database.is_case(path)
 
-    def __init__(self, path: Path | None = None, examiner: str = "") -> None:
-        self.path = path
-        self.store = Store(database.open_file(path) if path else database.open_scratch())
-        self.is_read_only = bool(path and database.is_read_only(path))
-        self.examiner = ""
-        self.work_as(examiner)
-        self._marks: dict[int, Mark] = {}
+
+class Case(View):
+    """Safe to use from several threads, and beside other processes. `call` runs the networks."""
+
+    def __init__(self, path: Path | None = None, examiner: str = "", call: Call = call_here) -> None:
+        super().__init__(Store(database.open_file(path) if path else database.open_scratch()), path, examiner)
+        self.originals = Originals(self._store, are_held=bool(path))
+        self.results = Results(self._store, self, self.originals, call)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
-        self.store.close()
+        self.close()
 
-    def work_as(self, examiner: str) -> None:
-        """A name that the case knows in another letter case is the same person."""
-        name = " ".join(unicodedata.normalize("NFC", storable(examiner)).split())
-        known = (known for (known,) in self.store.query("SELECT DISTINCT examiner FROM facts"))
-        self.examiner = next((other for other in known if other.casefold() == name.casefold()), name)
+    def close(self) -> None:
+        self._store.close()
 
     @contextmanager
-    def editing(self, action: str) -> Iterator[Transaction]:
-        with self.store.transaction(self.examiner or f"{getpass.getuser()} (login)", action) as transaction:
-            yield transaction
+    def _drafting(self, action: str) -> Iterator[Draft]:
+        with self._store.transaction(self.examiner or f"{system_account()} (login)", action) as transaction:
+            yield Draft(self._store, self, self.originals, transaction)
 
-    def detail(self, name: str) -> str:
-        return str(self.store.get(case_key(name), ""))
+    def apply(self, *edits: Edit, action: str = "") -> list[Edit]:
+        """All or none. Returns the edits that undo them, which is none if nothing changed."""
+        with self._store.alone():
+            with self._drafting(action or edits[0].action) as draft:
+                for edit in edits:
+                    edit.guard(self)
+                ends = [0]
+                for edit in edits:
+                    edit.write(draft)
+                    ends.append(len(draft.transaction.entries))
+            written = [(edit, draft.transaction.entries[ends[n] : ends[n + 1]]) for n, edit in enumerate(edits)]
+            return [undo for edit, entries in reversed(written) if entries for undo in edit.undoing(self, entries)]
 
-    @property
-    def is_blind(self) -> bool:
-        return bool(self.store.get(case_key("blind")))
+    def unblind(self) -> None:
+        """Opens every mark in this view. With no examiner named, that counts against whoever uses this account."""
+        if self.is_blind:
+            with self._drafting("Unblind") as draft:
+                draft.disclose_all(self.examiner, draft.transaction.account, "unblind")
+            self._is_unblinded = True
 
-    def mark(self, number: int) -> Mark:
-        fields = self.store.fields("mark", number)
-        image_fields = self.store.fields("image", fields["image", ""])
-        known = self._marks.get(number)
-        if not known or known.fields is not fields or known.image_fields is not image_fields:
-            known = self._marks[number] = Mark(number, fields["image", ""], fields, image_fields)
-        return known
+    def deliver(self, output: Output, data: bytes, action: str, marks: Sequence[int], **facts: str) -> None:
+        """Writes a report or an export. The file and its audit entry come about together, or neither does."""
+        entry = {**facts, "marks": list(marks), "file": output.path.name, "sha256": hashlib.sha256(data).hexdigest()}
+        is_in_place = False
+        try:
+            with self._drafting(action) as draft:
+                draft.transaction.add("output", file=entry)
+                output.write(data)
+                is_in_place = True
+        except CaseError:
+            if is_in_place:
+                output.path.resolve().unlink()
+            raise
 
-    def marks(self, with_removed: bool = False) -> list[Mark]:
-        return [mark for mark in map(self.mark, self.store.numbers("mark")) if with_removed or not mark.is_removed]
+    def on_change(self, listener: Callable[[set[int] | None], None]) -> None:
+        """It gets the ids of the marks that changed, or None for all, on whichever thread noticed."""
+        self._store.listeners.append(lambda entries: listener(self._touched_by(entries)))
 
-    def marks_on(self, image_id: int) -> list[Mark]:
-        numbers = (
-            number
-            for number in self.store.numbers("mark")
-            if self.store.fields("mark", number).get(("image", "")) == image_id
-        )
-        return [mark for mark in map(self.mark, numbers) if not mark.is_removed]
+    def _touched_by(self, entries: list[Entry]) -> set[int] | None:
+        if any(entry.kind in ("case", "exhibit") for entry in entries):
+            return None
+        images = {entry.number for entry in entries if entry.kind == "image"}
+        on_images = {mark.id for image in images for mark in self.marks_on(image)}
+        return on_images | {entry.number for entry in entries if entry.kind == "mark"}
 
-    def find_mark(self, id_or_name: str) -> Mark:
-        marks = self.marks()
-        found = [mark for mark in marks if str(mark.id) == id_or_name]
-        for fold in (str, str.casefold):
-            found = found or [m for m in marks if fold(id_or_name) in map(fold, (m.source.file_name, m.source.file))]
-        if len(found) > 1:
-            ids = ", ".join(str(mark.id) for mark in found[:20])
-            raise UsageError(f"'{id_or_name}' fits several marks. Give one of their ids: {ids}.")
-        if not found:
-            raise UsageError(f"The case has no mark '{id_or_name}'.")
-        return found[0]
+    def look_for_outside_changes(self) -> bool:
+        """Never waits, so that a window can ask from a timer."""
+        return self._store.look_for_outside_changes()
 
-    def may_see(self, mark: Mark) -> bool:
-        """Whether this examiner may see the model's results and other examiners' records."""
-        return not self.is_blind or mark.was_revealed_to(self.examiner)
+    def trail(self) -> list[trail.Line]:
+        return [trail.Line(self, entry) for entry in self._store.entries()]
 
-    def visible_records(self, mark: Mark) -> list[Record]:
-        return [record for record in mark.records if self.may_see(mark) or record.examiner == self.examiner]
+    def check_trail(self) -> integrity.Integrity:
+        return integrity.check_trail(self._store)
 
-    def own_key(self, mark: Mark, field: str) -> Key:
-        if not self.examiner:
-            raise UsageError("An examiner's name is needed for this.")
-        return Key("mark", mark.id, field, self.examiner)
+    def check(self, progress: Progress = unwatched) -> integrity.Integrity:
+        """The trail, and every original and stored assessment."""
+        return integrity.check(self._store, progress)
 
-    def change(self, action: str, values: Mapping[Key, Any], expected: Mapping[Key, Any] | None = None) -> list[Entry]:
-        """Sets facts, unless another window has changed them since they were `expected` or last read."""
-        if any(isinstance(value, str) and len(value) > MAX_TEXT for value in values.values()):
-            raise UsageError(f"A text can have at most {MAX_TEXT:,} characters. Nothing was saved.")
-        expected = expected or {key: self.store.get(key) for key in values}
-        with self.editing(action) as transaction:
-            if any(encode(self.store.get(key)) != encode(value) for key, value in expected.items()):
-                raise CaseError("Nothing was saved. This was changed meanwhile, perhaps in another window.")
-            for key, value in values.items():
-                transaction.set(key, value)
-        return transaction.entries
-
-    def reverse(self, action: str, entries: Sequence[Entry]) -> list[Entry]:
-        """Undoing is an edit like any other: the trail keeps both."""
-        old, new = ({entry.key: json.loads(getattr(entry, side)) for entry in entries} for side in ("old", "new"))
-        return self.change(action, old, new)
-
-    def set_blind(self, blind: bool) -> None:
-        with self.editing("Change blind scoring") as transaction:
-            if blind and not self.is_blind:
-                transaction.set(case_key("open up to mark"), self.store.next_number("mark") - 1)
-            transaction.set(case_key("blind"), blind)
-
-    def reveal(self, mark: Mark) -> None:
-        self.change("Reveal", {self.own_key(mark, "revealed"): True})
-
-    def is_unseen(self, mark: Mark) -> bool:
-        """False if results for these pixels could have been seen, through this mark or one that overlaps it."""
-        if not self.is_blind:
-            return False
-        once_open = self.store.get(case_key("open up to mark"), 0)
-        return not any(
-            (other.source.sha256, other.source.index) == (mark.source.sha256, mark.source.index)
-            and other.box.overlaps(mark.box)
-            for other in self.marks(with_removed=True)
-            if other.id <= once_open or other.was_revealed_to(self.examiner)
-        )
-
-    def score(self, mark: Mark, given: int, out_of: int = 100, confidence: str = "") -> list[Entry]:
-        """Scoring also reveals the mark. That part cannot be undone, so it is not among the entries returned."""
-        key = self.own_key(mark, "scores")
-        with self.editing("Score") as transaction:
-            score = asdict(Score(self.examiner, given, out_of, confidence, self.is_unseen(mark), now()))
-            del score["examiner"]
-            transaction.set(key, [*self.store.get(key, []), score])
-            transaction.set(key._replace(field="revealed"), True)
-        return transaction.entries[:1]
-
-    def add_mark(self, beside: Mark, outline: Sequence[Sequence[float]], label: str) -> list[Entry]:
-        """A new mark on the same image. Undoing the entry returned takes it off the list."""
-        corners = checked_outline(beside, outline)
-        with self.editing("Add mark") as transaction:
-            fields = {"image": beside.image_id, "outline": corners, "label": label, "listed": True}
-            number = self.store.next_number("mark")
-            for field, value in fields.items():
-                transaction.set(Key("mark", number, field), value)
-        return transaction.entries[-1:]
-
-    def redraw(self, mark: Mark, outline: Sequence[Sequence[float]]) -> list[Entry]:
-        """Not once it is scored or revealed: the scores would then stand for other pixels than were judged."""
-        if any(examiner for _, examiner in mark.fields):
-            raise CaseError(
-                "An examiner has already worked on this mark, so its outline stays. Draw a new mark instead."
-            )
-        return self.change("Redraw outline", {Key("mark", mark.id, "outline"): checked_outline(mark, outline)})
+    def save_as(self, path: Path, details: Details, blind: bool, progress: Progress = unwatched) -> None:
+        """Makes a case of this quick look, which may be empty. Whoever took the look has seen its results."""
+        if path.exists():
+            raise CaseError(f"{path} already exists, and is never overwritten. Choose another name.")
+        with replacing(path) as unfinished:
+            self._store.copy_to(unfinished)
+            with Case(unfinished, self.examiner) as saved, saved._drafting("Create case") as draft:
+                described = SetDetails(saved.details, details)
+                described.guard(saved)
+                described.write(draft)
+                draft.transaction.set(Key("case", 0, "blind"), blind)
+                marks = saved.marks(with_removed=True)
+                sources = {mark.source.sha256: mark.source for mark in marks}
+                for source in counted(sources.values(), len(sources), "Copying originals", progress):
+                    draft.transaction.keep(self.originals.data(source))
+                if marks and not saved.examiner:
+                    draft.disclose_all("", draft.transaction.account, "quick look")
+                    return
+                for mark in marks:
+                    draft.disclose(mark, "reveal")
+                    if adjustments := stored.own_fields(draft.fields(mark), "")["adjustments"]:
+                        draft.set(mark, "adjustments", None)
+                        draft.set_own(mark, "adjustments", adjustments)
 
 
-def checked_outline(mark: Mark, outline: Sequence[Sequence[float]]) -> list[list[float]]:
-    corners = np.clip(np.rint(outline), 0, (mark.source.width - 1, mark.source.height - 1)).astype(np.int32)
-    if len(corners) < 3 or cv2.contourArea(cv2.convexHull(corners)) < _SMALLEST_MARK:
-        raise UsageError("That outline encloses too little of the image to be a mark.")
-    return corners.tolist()
+def create_case(path: Path, examiner: str = "", blind: bool = True, details: Details | None = None) -> None:
+    with Case(None, examiner) as empty:
+        empty.save_as(path, details or Details(), blind)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from workstation.core.errors import CaseError
 
-FORMAT_VERSION = 1
-ENDING = ".fmcase"
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"FMWS")
 BUSY_SECONDS = 10.0
+NOTHING_SAVED = "Nothing was saved."
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
@@ -22,7 +22,7 @@ CREATE TABLE facts (
 ) WITHOUT ROWID;
 CREATE TABLE audit (
     sequence INTEGER PRIMARY KEY, time TEXT, who TEXT, action TEXT,
-    kind TEXT, number INTEGER, field TEXT, examiner TEXT, old TEXT, new TEXT, hash TEXT
+    kind TEXT, number INTEGER, field TEXT, examiner TEXT, old TEXT, new TEXT, hash TEXT, account TEXT
 );
 CREATE TABLE chain_end (sequence INTEGER, hash TEXT);
 INSERT INTO chain_end VALUES (0, '');
@@ -69,6 +69,10 @@ def is_case(path: Path) -> bool:
         return False
 
 
+def format_version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
 def is_read_only(path: Path) -> bool:
     writable = os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
     return not (writable and path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
@@ -89,7 +93,7 @@ def open_file(path: Path) -> sqlite3.Connection:
         raise CaseError(f"{path} is not a case, or is damaged.")
     with explaining(f"{path} cannot be opened."):
         connection = _connect(f"{path.resolve().as_uri()}?mode={'ro' if is_read_only(path) else 'rw'}")
-        if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+        if format_version(connection) > FORMAT_VERSION:
             connection.close()
             raise CaseError(f"{path} was made by a newer release of this program. It has not been changed.")
         connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF")

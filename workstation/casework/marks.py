@@ -1,89 +1,86 @@
-"""A mark as it stands at one moment, read from the case's facts."""
+"""A mark at one moment, as one examiner may see it."""
 
-import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any, final
 
 import cv2
 import numpy as np
 
-from workstation.casework.audit import encode
-from workstation.casework.records import ExaminerMinutia, Record, Score
+from workstation.casework import stored, verification
+from workstation.casework.analysis import Analysis, Stamp, review_reason
+from workstation.casework.source import SourceImage
 from workstation.casework.store import Fields
-from workstation.core.adjustments import Adjustments
-from workstation.core.assessment import Assessment
+from workstation.casework.verification import State, Verification
 from workstation.core.image import MarkImage
 from workstation.core.maps import Box
 from workstation.core.minutia import Minutia
 from workstation.core.scale import Scale
 
-TEXT_FIELDS = ("value", "complexity", "substrate", "development", "notes")
 Outline = list[list[float]]
 
 
 @dataclass(frozen=True)
-class Source:
-    """An image in an original file. `file` is the path as it was given; `index` one of its `count` images."""
+class Exhibit:
+    id: int
+    name: str
+    description: str = ""
 
-    file: str
-    sha256: str
-    index: int
-    count: int
-    width: int
-    height: int
-    tagged_ppi: float | None
+    def __str__(self) -> str:
+        return f"{self.name}: {self.description}" if self.description else self.name
 
-    @property
-    def file_name(self) -> str:
-        return PurePath(self.file.replace("\\", "/")).name
 
-    @property
-    def name(self) -> str:
-        return f"{self.file_name} [{self.index + 1}/{self.count}]" if self.count > 1 else self.file_name
+@dataclass(frozen=True)
+class Result:
+    """The headline of a stored assessment. `quality` is None where there is no ridge detail."""
+
+    quality: float | None
+    model: str
+    model_sha256: str
+    time: str
+
+
+def box_around(outline: Outline) -> Box:
+    return Box(*cv2.boundingRect(np.rint(outline).astype(np.int32)))
 
 
 @final
 @dataclass(frozen=True, eq=False)
 class Mark:
-    id: int
-    image_id: int
-    fields: Fields
-    image_fields: Fields
+    """Until it `is_open`, the model's result, imported minutiae and other people's work are absent from it.
 
-    def _field(self, name: str, default: Any = None, examiner: str = "") -> Any:
-        return self.fields.get((name, examiner)) or default
+    That somebody has worked on it, and how far its verification has come, are never secret.
+    """
+
+    id: int
+    examiner: str
+    exhibit: Exhibit | None
+    _is_case_open: bool
+    _fields: Fields
+    _image_fields: Fields
+
+    def _field(self, name: str) -> Any:
+        return self._fields.get((name, ""))
+
+    @property
+    def image_id(self) -> int:
+        return int(self._field("image"))
 
     @cached_property
-    def source(self) -> Source:
-        return Source(**self.image_fields["source", ""])
-
-    @property
-    def imported(self) -> tuple[list[Minutia], str]:
-        stored = self.image_fields.get(("imported", "")) or {"minutiae": [], "note": ""}
-        return [Minutia(**minutia) for minutia in stored["minutiae"]], stored["note"]
-
-    @property
-    def set_scale(self) -> Scale | None:
-        """One that a person typed or calibrated."""
-        stored = self.image_fields.get(("scale", ""))
-        return Scale(**stored) if stored else None
-
-    def scale(self, assessment: Assessment | None) -> Scale | None:
-        return assessment.scale if assessment else self.set_scale or Scale.from_believable_tag(self.source.tagged_ppi)
+    def source(self) -> SourceImage:
+        return stored.read_source(self._image_fields["source", ""])
 
     @property
     def label(self) -> str:
-        return str(self._field("label", ""))
-
-    @property
-    def exhibit(self) -> str:
-        return str(self.image_fields.get(("exhibit", "")) or "")
+        return self._field("label") or ""
 
     @property
     def name(self) -> str:
         return f"{self.source.name} · {self.label}" if self.label else self.source.name
+
+    @property
+    def exhibit_name(self) -> str:
+        return self.exhibit.name if self.exhibit else ""
 
     @property
     def is_removed(self) -> bool:
@@ -94,70 +91,131 @@ class Mark:
         """None where the mark is the whole image."""
         return self._field("outline")
 
-    @property
+    @cached_property
     def box(self) -> Box:
-        if self.outline:
-            return Box(*cv2.boundingRect(np.rint(self.outline).astype(np.int32)))
-        return Box(0, 0, self.source.width, self.source.height)
+        return box_around(self.outline) if self.outline else self.source.box
 
     @property
-    def adjustments(self) -> Adjustments:
-        return Adjustments(**self._field("adjustments", {}))
+    def set_scale(self) -> Scale | None:
+        """One that a person typed or calibrated."""
+        return stored.read_scale(self._image_fields.get(("scale", "")))
+
+    @cached_property
+    def was_disclosed(self) -> bool:
+        """To this examiner by name, with the outline that it has now."""
+        shown = self._fields.get(("disclosures", self.examiner), ())
+        return any(stored.read_disclosure(one).opens(self.box) for one in shown)
+
+    @property
+    def is_open(self) -> bool:
+        return self._is_case_open or self.was_disclosed
+
+    # The examiner's own work
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return stored.read_analysis(self.examiner, stored.own_fields(self._fields, self.examiner))
 
     @cached_property
     def inputs(self) -> str:
-        """A digest of all that decides what the network sees. A result is current while this is unchanged."""
-        seen = {
-            name: value
-            for name, value in asdict(self.adjustments.seen_by_network).items()
-            if value != getattr(Adjustments, name)
-        }
-        scale = self.set_scale
-        described = encode([self.outline, seen, scale and [scale.ppi, scale.source]])
-        return hashlib.sha256(described.encode()).hexdigest()[:16]
-
-    def results(self, kind: str) -> list[dict[str, Any]]:
-        """Every stored "assessment" or "verdict", oldest first."""
-        found: list[dict[str, Any]] = []
-        while stored := self._field(f"{kind} {len(found) + 1}"):
-            found.append(stored)
-        return found
-
-    @cached_property
-    def assessment(self) -> dict[str, Any] | None:
-        return next(
-            (stored for stored in reversed(self.results("assessment")) if stored["inputs"] == self.inputs), None
-        )
-
-    def verdict(self, filter_sha256: str) -> dict[str, Any] | None:
-        fitting = (
-            v for v in self.results("verdict") if (v["inputs"], v["filter_sha256"]) == (self.inputs, filter_sha256)
-        )
-        return next(fitting, None)
-
-    def was_revealed_to(self, examiner: str) -> bool:
-        return bool(self._field("revealed", examiner=examiner))
-
-    def record(self, examiner: str) -> Record:
-        return Record(
-            examiner,
-            scores=tuple(Score(examiner, **score) for score in self._field("scores", (), examiner)),
-            minutiae=tuple(ExaminerMinutia(**minutia) for minutia in self._field("minutiae", (), examiner)),
-            **{name: self._field(name, "", examiner) for name in TEXT_FIELDS},
-        )
-
-    @cached_property
-    def records(self) -> list[Record]:
-        records = map(self.record, sorted({examiner for _, examiner in self.fields if examiner}))
-        return [record for record in records if not record.is_empty]
+        """A result is this examiner's, and current, while it has this digest."""
+        adjustments = self._fields.get(("adjustments", self.examiner)) or self._field("adjustments")
+        return stored.digest_of_inputs(self.outline, stored.read_adjustments(adjustments), self.set_scale)
 
     def network_input(self, image: MarkImage) -> MarkImage:
         """The mark's box. What lies outside its outline is painted over."""
         box = self.box
-        pixels = self.adjustments.network_input(image, box)
+        pixels = self.analysis.adjustments.network_input(image, box)
         if self.outline:
             corners = np.rint(self.outline).astype(np.int32) - box[:2]
             inside = cv2.fillPoly(np.zeros(pixels.shape[:2], np.uint8), [corners], 1)
             pixels = pixels.copy()
             pixels[inside == 0] = pixels[inside == 1].mean(0)
         return MarkImage(np.ascontiguousarray(pixels), image.tagged_ppi)
+
+    # What is never secret
+
+    @cached_property
+    def _everyones(self) -> dict[str, Analysis]:
+        names = sorted({examiner for _, examiner in self._fields if examiner})
+        analyses = (stored.read_analysis(name, stored.own_fields(self._fields, name)) for name in names)
+        return {analysis.examiner: analysis for analysis in analyses if not analysis.is_empty}
+
+    @cached_property
+    def _verifications(self) -> list[Verification]:
+        return [stored.read_verification(one) for one in self._field("verifications") or ()]
+
+    @cached_property
+    def _assessment(self) -> stored.Json | None:
+        return stored.read_latest(self._fields, "assessment", inputs=self.inputs)
+
+    @property
+    def is_assessed(self) -> bool:
+        return self._assessment is not None
+
+    @property
+    def worked_on_by(self) -> list[str]:
+        return list(self._everyones)
+
+    @property
+    def signed_by(self) -> list[str]:
+        return [name for name, analysis in self._everyones.items() if analysis.signature]
+
+    @property
+    def score_stamps(self) -> dict[str, list[Stamp]]:
+        """Who has scored, and when."""
+        return {name: [score.stamp for score in analysis.scores] for name, analysis in self._everyones.items()}
+
+    @cached_property
+    def state(self) -> State:
+        if not any(field == "signatures" for field, _ in self._fields):  # most marks, so a long list sorts quickly
+            return State.UNSIGNED
+        return verification.state_of(self._everyones, self._verifications)
+
+    @property
+    def first_signer(self) -> str:
+        return verification.first_signer(self._everyones)
+
+    @property
+    def awaits_my_verification(self) -> bool:
+        return self.state is State.AWAITING and self.first_signer != self.examiner
+
+    # What shows once it is open
+
+    @cached_property
+    def analyses(self) -> dict[str, Analysis]:
+        """By examiner, this one included."""
+        return {name: analysis for name, analysis in self._everyones.items() if self.is_open or name == self.examiner}
+
+    @property
+    def verifications(self) -> list[Verification]:
+        return self._verifications if self.is_open else []
+
+    @cached_property
+    def result(self) -> Result | None:
+        if not self.is_open or not (found := self._assessment):
+            return None
+        return Result(found["quality"], found["model"], found["model_sha256"], found["time"])
+
+    @property
+    def quality(self) -> float | None:
+        return self.result.quality if self.result else None
+
+    @property
+    def review_reason(self) -> str:
+        return review_reason(list(self.analyses.values()), self.quality)
+
+    @property
+    def _imported(self) -> stored.Json:
+        found = self._image_fields.get(("imported", "")) if self.is_open else None
+        return found or {"minutiae": [], "note": ""}
+
+    @cached_property
+    def imported(self) -> list[Minutia]:
+        """Only those in its box, since a neighbour on the same image may still be blind."""
+        minutiae = map(stored.read_minutia, self._imported["minutiae"])
+        return [m for m in minutiae if not self.outline or self.box.overlaps(Box(round(m.x), round(m.y), 1, 1))]
+
+    @property
+    def import_note(self) -> str:
+        return str(self._imported["note"])

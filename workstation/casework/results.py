@@ -1,79 +1,128 @@
-"""Assesses a mark when it is first needed, and stores the result for good."""
+"""Assesses a mark when it is first needed, and stores the result for good, in the program's own name."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import dataclass, replace
 from typing import Any
 
-from workstation.casework import stored_assessment
-from workstation.casework.audit import Key
+from workstation.casework import stored, stored_assessment
+from workstation.casework.audit import PROGRAM, Key
 from workstation.casework.marks import Mark
 from workstation.casework.originals import Originals
+from workstation.casework.store import Store
+from workstation.casework.view import View
 from workstation.core.assessment import Assessment
 from workstation.core.errors import CaseError
+from workstation.core.maps import Box
 from workstation.core.progress import now
+from workstation.core.scale import Scale
 from workstation.core.settings import load_settings
 from workstation.pfqa import filter_library
 from workstation.pfqa.filter import Verdict
 from workstation.quality import engine
 from workstation.quality.library import find_model
 
+Call = Callable[..., Any]
+
 
 def call_here(function: Callable[..., Any], *arguments: Any) -> Any:
     return function(*arguments)
 
 
-class Results:
-    """`call` runs the networks: here, or in a child process. Blind scoring is enforced here, for every reader."""
+@dataclass(frozen=True, eq=False)
+class Assessed:
+    """What an examiner may know of a mark's stored assessment.
 
-    def __init__(self, originals: Originals, call: Callable[..., Any] = call_here, model: str | None = None) -> None:
-        self.case, self.originals, self._call, self._model = originals.case, originals, call, model
+    Its scale and where its separate marks lie say nothing of quality, so they are there while it is blind too.
+    """
+
+    scale: Scale | None
+    separate_marks: tuple[Box, ...] = ()
+    assessment: Assessment | None = None
+    processing: tuple[str, ...] = ()  # the examiner's steps that the network saw, then the model's own
+
+    @classmethod
+    def not_yet(cls, mark: Mark) -> "Assessed":
+        return cls(mark.set_scale or Scale.from_believable_tag(mark.source.tagged_ppi))
+
+
+class Results:
+    """`call` runs the networks: here, or in a child process.
+
+    The active filter is one user's choice, so its verdict enters the case only when a report or an export gives it.
+    """
+
+    def __init__(self, store: Store, view: View, originals: Originals, call: Call) -> None:
+        self._store, self._view, self._originals, self._call = store, view, originals, call
+        self._verdicts: dict[tuple[int, str, str], Verdict] = {}
         self.filter_sha256 = load_settings().filter
 
-    def _add(self, mark: Mark, kind: str, facts: dict[str, Any], data: bytes = b"") -> Mark:
-        with self.case.editing("Assess" if kind == "assessment" else "Apply filter") as transaction:
-            number = len(self.case.mark(mark.id).results(kind)) + 1
-            content = {"content": transaction.keep(data)} if data else {}
-            fact = {**facts, **content, "inputs": mark.inputs, "time": now()}
-            transaction.set(Key("mark", mark.id, f"{kind} {number}"), fact)
-        return self.case.mark(mark.id)
+    def _stored(self, mark: Mark, name: str, **wanted: str) -> stored.Json | None:
+        return stored.read_latest(self._store.fields("mark", mark.id), name, inputs=mark.inputs, **wanted)
+
+    def _add(self, mark: Mark, action: str, name: str, facts: stored.Json, data: bytes = b"") -> None:
+        with self._store.transaction(PROGRAM, action) as transaction:
+            number = len(stored.read_numbered(self._store.fields("mark", mark.id), name)) + 1
+            fact = {**facts, "inputs": mark.inputs, "time": now()}
+            if data:
+                fact["content"] = transaction.keep(data)
+            transaction.set(Key("mark", mark.id, f"{name} {number}"), fact)
 
     def assess_again(self, mark: Mark) -> Mark:
-        if self.case.is_read_only:
+        if self._view.is_read_only:
             raise CaseError(f"{mark.name} cannot be assessed, since the case is read-only.")
-        image = self.originals.image(mark)
-        made = self._call(engine.assess, find_model(self._model), mark.network_input(image), mark.set_scale)
+        image = self._originals.image(mark)
+        made = self._call(engine.assess, find_model(), mark.network_input(image), mark.set_scale)
         facts = {"quality": made.quality, "model": made.model.name, "model_sha256": made.model.sha256}
-        return self._add(mark, "assessment", facts, stored_assessment.to_bytes(made.placed(*mark.box[:2], image.size)))
+        data = stored_assessment.to_bytes(made.placed(*mark.box[:2], image.size))
+        self._add(mark, "Assess", "assessment", facts, data)
+        return self._view.mark(mark.id)
+
+    def _lacks_verdict(self, mark: Mark) -> bool:
+        return bool(self.filter_sha256) and mark.is_open and not self.verdict(mark)
 
     def is_complete(self, mark: Mark) -> bool:
-        return bool(mark.assessment and (not self.filter_sha256 or mark.verdict(self.filter_sha256)))
+        return mark.is_assessed and not self._lacks_verdict(mark)
 
     def complete(self, mark: Mark) -> Mark:
-        """Stores whatever the mark still lacks."""
-        mark = self.case.mark(mark.id)
-        if not mark.assessment:
+        """Works out whatever the mark still lacks."""
+        mark, active = self._view.mark(mark.id), self.filter_sha256
+        if not mark.is_assessed:
             mark = self.assess_again(mark)
-        if (active := self.filter_sha256) and not mark.verdict(active) and not self.case.is_read_only:
-            seen = mark.network_input(self.originals.image(mark))
+        if active and self._lacks_verdict(mark):
+            seen = mark.network_input(self._originals.image(mark))
             verdict = self._call(filter_library.judge, filter_library.kept_filter(active), seen, mark.set_scale)
-            mark = self._add(mark, "verdict", asdict(verdict))
+            self._verdicts[mark.id, mark.inputs, active] = verdict
         return mark
 
-    def assessment(self, mark: Mark) -> Assessment | None:
-        """The stored one, if there is one and this examiner may see it."""
-        if not mark.assessment or not self.case.may_see(mark):
-            return None
-        data = self.case.store.content(mark.assessment["content"], f"The assessment of {mark.name}")
-        return stored_assessment.from_bytes(data)
-
-    def quality(self, mark: Mark) -> float | None:
-        return mark.assessment["quality"] if mark.assessment and self.case.may_see(mark) else None
+    def ready(self, mark: Mark) -> tuple[Mark, Assessed]:
+        """For a report or an export. All that it may state is then stored, and a tag has been checked."""
+        mark = self.complete(mark)
+        verdict = self.verdict(mark)
+        if verdict and not self._stored(mark, "verdict", filter_sha256=verdict.filter_sha256):
+            self._add(mark, "Apply filter", "verdict", stored.store_verdict(verdict))
+        return mark, self.load(mark)
 
     def verdict(self, mark: Mark) -> Verdict | None:
-        stored = mark.verdict(self.filter_sha256) if self.filter_sha256 and self.case.may_see(mark) else None
-        return Verdict(**{name: stored[name] for name in Verdict.__dataclass_fields__}) if stored else None
+        if not self.filter_sha256 or not mark.is_open:
+            return None
+        if found := self._stored(mark, "verdict", filter_sha256=self.filter_sha256):
+            return stored.read_verdict(found)
+        return self._verdicts.get((mark.id, mark.inputs, self.filter_sha256))
 
-    def ready(self, mark: Mark) -> tuple[Mark, Assessment | None]:
-        """For a report or an export: assessed first, unless the result would be withheld anyway."""
-        mark = self.complete(mark) if self.case.may_see(mark) else mark
-        return mark, self.assessment(mark)
+    def version(self, mark: Mark) -> tuple[object, ...]:
+        """Changes whenever `load` would give something else."""
+        found = self._stored(mark, "assessment")
+        return mark.id, mark.inputs, mark.is_open, found and found["content"]
+
+    def load(self, mark: Mark) -> Assessed:
+        found = self._stored(mark, "assessment")
+        if not found:
+            return Assessed.not_yet(mark)
+        made = stored_assessment.from_bytes(self._store.content(found["content"], f"The assessment of {mark.name}"))
+        boxes = sorted(region.box for region in made.regions)  # by place, since the model's order is by quality
+        neutral = Assessed(made.scale, tuple(boxes) if len(boxes) > 1 else ())
+        if not mark.is_open:
+            return neutral
+        adjustments = mark.analysis.adjustments
+        own_steps = replace(adjustments, mirror=False, rotation=0).describe() if adjustments.for_network else []
+        return replace(neutral, assessment=made, processing=(*own_steps, *made.processing))

@@ -1,66 +1,91 @@
-"""Checks a case against its own audit trail."""
+"""A second examiner's check of a signed analysis, and how far a mark has come on the way to it."""
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
 
-from workstation.casework.audit import Key
-from workstation.casework.case import Case
-from workstation.casework.store import Store
-from workstation.core.progress import Progress, counted, unwatched
+from workstation.casework.analysis import Analysis, Stamp
+
+Outcome = Literal["agreed", "conflict", "resolved"]
+
+
+class State(StrEnum):
+    UNSIGNED = "unsigned"
+    AWAITING = "awaiting_verification"
+    CONFLICT = "conflict"
+    VERIFIED = "verified"
+
+    @property
+    def words(self) -> str:
+        return _STATE_WORDS[self]
+
+
+_STATE_WORDS = {
+    State.UNSIGNED: "Not signed",
+    State.AWAITING: "Awaits verification",
+    State.CONFLICT: "In conflict",
+    State.VERIFIED: "Verified",
+}
 
 
 @dataclass(frozen=True)
 class Verification:
-    problems: list[str]
-    entries: int
-    last_hash: str
+    """What `examiner` found about the analyses of `first` and `second`, each as signed for the `versions`-th time."""
 
-    def __str__(self) -> str:
-        if self.problems:
-            more = [f"... and {len(self.problems) - 20} more."] * (len(self.problems) > 20)
-            return "\n".join(["The case has been altered or damaged:", *self.problems[:20], *more])
-        return f"The originals and all {self.entries:,} audit entries are intact. Last hash: {self.last_hash}"
+    examiner: str
+    outcome: Outcome
+    note: str
+    first: str
+    second: str
+    versions: tuple[int, int]
+    stamp: Stamp
 
+    def signed(self, analyses: Mapping[str, Analysis]) -> tuple[Analysis, Analysis]:
+        """The two analyses as they were then."""
+        first, second = analyses[self.first], analyses[self.second]
+        return first.signatures[self.versions[0] - 1].analysis, second.signatures[self.versions[1] - 1].analysis
 
-def check_trail(store: Store) -> Verification:
-    """Replays the trail, which must lead to exactly the facts that the case holds."""
-    with store.reading():
-        entries, facts = list(store.entries()), store.query("SELECT * FROM facts")
-        end = store.query("SELECT * FROM chain_end")
-    problems, sequence, previous = [], 0, ""
-    replayed: dict[Key, str] = {}
-    for entry in entries:
-        if entry.sequence != sequence + 1:
-            problems.append(f"Audit entry {sequence + 1} has been removed.")
-        elif entry.hash != entry.hash_after(previous):
-            problems.append(f"Audit entry {entry.sequence} has been changed or moved.")
-        replayed[entry.key], sequence, previous = entry.new, entry.sequence, entry.hash
-    if end != [(sequence, previous)] or not entries:
-        problems.append("The audit trail does not end where it should: its last entries were removed or changed.")
-    stored = {Key(*key): value for *key, value in facts}
-    differing = [key for key in {**stored, **replayed} if stored.get(key) != replayed.get(key)]
-    problems += [f"The {key.field} of {key.kind} {key.number} is not what the audit trail says." for key in differing]
-    return Verification(problems, sequence, previous)
+    def still_holds(self, analyses: Mapping[str, Analysis]) -> bool:
+        """Not once either analysis has been reopened."""
+        signers = zip((self.first, self.second), self.versions, strict=True)
+        return not any(analyses[name].signatures[version - 1].reopened for name, version in signers)
 
 
-def _check_contents(case: Case, progress: Progress) -> Iterator[str]:
-    names = {}
-    for mark in case.marks(with_removed=True):
-        names[mark.source.sha256] = f"The original {mark.source.file_name}"
-        names |= {stored["content"]: f"An assessment of mark {mark.id}" for stored in mark.results("assessment")}
-    for sha256, name in counted(names.items(), len(names), "Checking the case", progress):
-        digest = hashlib.sha256()
-        for part in case.store.parts(sha256):
-            digest.update(part)
-        if digest.hexdigest() != sha256:
-            yield f"{name} has been changed or removed."
+def first_signer(analyses: Mapping[str, Analysis]) -> str:
+    """Whose analysis is the one to verify. Empty until someone has signed."""
+    signed = [analysis for analysis in analyses.values() if analysis.signatures]
+    return min(signed, key=lambda analysis: analysis.signatures[0].stamp.entry).examiner if signed else ""
 
 
-def verify(case: Case, progress: Progress = unwatched) -> Verification:
-    trail = check_trail(case.store)
-    try:
-        trail.problems.extend(_check_contents(case, progress))
-    except (KeyError, TypeError):
-        trail.problems.append("Some records are so changed that their originals cannot be checked.")
-    return trail
+def state_of(analyses: Mapping[str, Analysis], verifications: Sequence[Verification]) -> State:
+    if verifications and verifications[-1].outcome == "conflict":
+        return State.CONFLICT
+    if verifications and verifications[-1].still_holds(analyses):
+        return State.VERIFIED
+    first = first_signer(analyses)
+    return State.AWAITING if first and analyses[first].signature else State.UNSIGNED
+
+
+def were_independent(first: Analysis, second: Analysis) -> bool:
+    """Whether neither examiner can have seen the other's value decision when making their own."""
+    theirs, verifiers = first.values[-1].stamp, second.values[-1].stamp
+    return bool(verifiers.blind and (theirs.blind or theirs.entry < second.values[0].stamp.entry))
+
+
+def in_words(verification: Verification, analyses: Mapping[str, Analysis]) -> str:
+    who, first, second = verification.examiner, verification.first, verification.second
+    if verification.outcome == "conflict":
+        found = f"{who} recorded a conflict with the analysis by {first}."
+    elif verification.outcome == "resolved":
+        found = f"{who} recorded how the conflict between {first} and {second} was resolved."
+    elif were_independent(*verification.signed(analyses)):
+        found = f"{who} reached the same value decision blind, and agreed with the analysis by {first}."
+    else:
+        found = f"{who} agreed with the analysis by {first}. The two value decisions were not made independently."
+    sentences = [found]
+    if verification.stamp.account == analyses[first].signatures[verification.versions[0] - 1].stamp.account:
+        sentences.append(f"{who} and {first} used the same system account.")
+    if verification.outcome != "conflict" and not verification.still_holds(analyses):
+        sentences.append("This no longer stands, since an analysis was reopened.")
+    return " ".join(sentences)

@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workstation.cli import batches, cases, learning, models, outputs, searching, window  # noqa: F401
+    from workstation.cli import analyses, batches, case_listings, cases, learning, models, outputs, searching, window  # noqa: F401
 else:
 
     def __getattr__(name: str) -> ModuleType:

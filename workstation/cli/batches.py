@@ -1,17 +1,20 @@
 """`fingermark assess` and `fingermark pfqa apply`: every image in some files and folders, on all cores."""
 
 import itertools
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from workstation.casework import looks
 from workstation.cli.spreadsheet import csv_table
 from workstation.cli.terminal import Terminal, check_outputs, json_array, say, show
 from workstation.core import output_kinds
 from workstation.core.crash_log import explain
 from workstation.core.image import MarkImage
+from workstation.core.maps import Box
 from workstation.core.progress import counted
 from workstation.formats.folders import find_images
 from workstation.formats.images import ImageFile
@@ -21,13 +24,16 @@ from workstation.quality.assess import assess_image
 from workstation.quality.devices import on_all_cores
 from workstation.quality.model import load_model
 from workstation.report import overlays
-from workstation.report.score_table import RESULT_COLUMNS, result_cells
+from workstation.report.score_table import LATER_RESULT_COLUMNS, RESULT_COLUMNS, result_cells
 from workstation.searching.prepared import image_name
 
 Record = dict[str, Any]
 # Takes the file's place in the batch, the image's place in the file, and the image.
 Examine = Callable[[int, int, MarkImage], Record]
 _NO_RESULT = ("quality", "sd", "median", "interval", "distribution", "area_mm2", "width", "height", "ppi", "ppi_source")
+_ASSESS_COLUMNS = ("file", "index", *RESULT_COLUMNS, "sha256", *LATER_RESULT_COLUMNS)
+_VERDICT_KEYS = ("effective", "eq", "iq", "score", "status", "message")
+_VERDICT_COLUMNS = ("file", "index", *_VERDICT_KEYS, "sha256")
 
 
 def _records(files: Sequence[str], examine: Examine, failed: Record) -> Iterator[Record]:
@@ -55,30 +61,31 @@ def _records(files: Sequence[str], examine: Examine, failed: Record) -> Iterator
             yield from records
 
 
-def _header(columns: Sequence[str]) -> tuple[str, ...]:
-    return "file", "index", *columns, "sha256"
-
-
 def _check_outputs(options: Namespace, columns: Sequence[str], inputs: Sequence[str | Path]) -> None:
-    table = output_kinds.table(_header(columns))
-    check_outputs((options.json, output_kinds.RECORDS), (options.csv, table), inputs=inputs)
+    check_outputs((options.json, output_kinds.RECORDS), (options.csv, output_kinds.table(columns)), inputs=inputs)
+
+
+def _note_look(options: Namespace, image: MarkImage) -> None:
+    """Results that a person is shown count as a quick look. Records that a program asked for do not."""
+    if not options.json or sys.stdout.isatty():
+        looks.remember(looks.hash_of_pixels(image.pixels), Box(0, 0, *image.size))
 
 
 def _write_all(
     options: Namespace,
     records: Iterator[Record],
     columns: Sequence[str],
-    cells: Callable[[Record], list[Any]],
+    cells: Callable[[Record], Record],
     heading: str,
     line: Callable[[Record], str],
 ) -> int:
     status = 0
-    with json_array(options.json) as add, csv_table(options.csv, _header(columns)) as add_rows:
+    with json_array(options.json) as add, csv_table(options.csv, columns) as add_rows:
         if options.json != "-":
             show(f"{heading}  File")
         for record in records:
             add(record)
-            add_rows([(record["file"], record["index"], *cells(record), record["sha256"])])
+            add_rows([list(map(cells(record).get, columns))])
             if record["status"] == "error":
                 say(record["message"])
                 status = 1
@@ -138,13 +145,14 @@ def assess(options: Namespace) -> int:
     files = list(find_images(options.paths, say))
     if options.maps:
         files = _without_earlier_maps(files, options.paths, options.maps)
-    _check_outputs(options, RESULT_COLUMNS, files)
+    _check_outputs(options, _ASSESS_COLUMNS, files)
     stems = _unique_stems(files, options.maps) if options.maps else []
     if options.maps:
         overlays.check_maps(options.maps, stems)
     model = load_model(options.model, options.device)
 
     def examine(number: int, index: int, image: MarkImage) -> Record:
+        _note_look(options, image)
         assessment = assess_image(model, image, options.scale)
         if options.maps:
             overlays.save_maps(options.maps, stems[number] + (f"#{index}" if index else ""), image, assessment)
@@ -155,19 +163,20 @@ def assess(options: Namespace) -> int:
         return assessment.to_record() | imported
 
     failed: Record = {**dict.fromkeys(_NO_RESULT), "minutiae": [], "regions": [], "model": model.info.to_record()}
+    failed |= {"clear_area_mm2": None, "processing": []}
     heading = "Quality  90% interval  Minutiae    ppi source   "
     return _write_all(
-        options, _records(files, examine, failed), RESULT_COLUMNS, result_cells, heading, _assessment_line
+        options, _records(files, examine, failed), _ASSESS_COLUMNS, result_cells, heading, _assessment_line
     )
 
 
 def apply_filter(options: Namespace) -> int:
     files, fitted = list(find_images(options.paths, say)), read_filter(options.filter)
-    columns = ("effective", "eq", "iq", "score", "status", "message")
-    _check_outputs(options, columns, [*files, options.filter])
+    _check_outputs(options, _VERDICT_COLUMNS, [*files, options.filter])
     load_model(model_of(fitted.model_name, fitted.model_sha256))
 
     def examine(_number: int, _index: int, image: MarkImage) -> Record:
+        _note_look(options, image)
         return {**asdict(judge(fitted, image, options.scale)), "status": "ok", "message": None}
 
     def line(record: Record) -> str:
@@ -176,12 +185,5 @@ def apply_filter(options: Namespace) -> int:
             f" {record['score']:.3f}"
         )
 
-    records = _records(files, examine, dict.fromkeys(columns))
-    return _write_all(
-        options,
-        records,
-        columns,
-        lambda record: [record[name] for name in columns],
-        "Verdict        EQ    IQ  Score",
-        line,
-    )
+    records = _records(files, examine, dict.fromkeys(_VERDICT_KEYS))
+    return _write_all(options, records, _VERDICT_COLUMNS, dict, "Verdict        EQ    IQ  Score", line)

@@ -1,104 +1,108 @@
-"""`fingermark case`. None of these loads torch."""
+"""`fingermark case`: making a case, and what goes into it and comes out. Only `split` may load torch."""
 
 from argparse import Namespace
-from dataclasses import asdict
-from typing import Any
 
-from workstation.casework import verification
-from workstation.casework.audit import Key
-from workstation.casework.case import DETAILS, Case
-from workstation.casework.marks import TEXT_FIELDS, Mark
-from workstation.casework.originals import Originals, create_case
+from workstation.casework import edits, extracting
+from workstation.casework.case import Case, create_case
+from workstation.casework.intake import Added, add_files
+from workstation.casework.marks import Mark
+from workstation.casework.view import Details
 from workstation.cli import terminal
+from workstation.core.errors import UsageError
 from workstation.core.findings import Table
-from workstation.core.output_kinds import RECORDS
+from workstation.core.scale import Scale
 from workstation.formats.folders import find_images
 
 
 def new(options: Namespace) -> None:
-    create_case(
-        options.case, options.examiner, not options.not_blind, **{name: getattr(options, name) for name in DETAILS}
-    )
+    details = Details(options.number, options.exhibits, options.lab, options.notes)
+    create_case(options.case, options.examiner, not options.not_blind, details)
 
 
-def take_in(originals: Originals, options: Namespace, paths: list[str]) -> tuple[list[Mark], int]:
-    """The marks, and the exit status."""
-    marks, status = [], 0
+def _rescale_held(case: Case, held: list[Mark], scale: Scale) -> list[str]:
+    """Returns a message for each mark that keeps its scale."""
+    kept = []
+    for number in (mark.id for mark in held):
+        mark = case.mark(number)
+        if mark.set_scale and mark.set_scale.ppi == scale.ppi:
+            continue
+        if any(other.worked_on_by for other in case.marks_on(mark.image_id)):
+            kept.append(f"{mark.name} is in the case already, and an examiner has worked on it, so its scale stays.")
+        elif mark.set_scale and mark.set_scale.source == "ruler":
+            kept.append(f"{mark.name} is in the case already, and was calibrated on a ruler, so its scale stays.")
+        else:
+            case.apply(edits.SetScale(mark, scale))
+    return kept
+
+
+def _finish_adding(case: Case, added: Added, scale: Scale | None, exhibit: str) -> int:
+    """Returns the exit status."""
+    if added.remark:
+        terminal.say(added.remark)
+    if added.held and case.path:
+        terminal.say(f"{added.held[0].source.file_name} is in the case already, and was not added again.")
+    if exhibit and (without := [mark for mark in added.held if not mark.exhibit]):
+        case.apply(edits.SetExhibit(without, exhibit))
+    return terminal.report_failures(added.failures + (_rescale_held(case, added.held, scale) if scale else []))
+
+
+def take_in(case: Case, paths: list[str], scale: Scale | None, marks: list[Mark], exhibit: str = "") -> int:
+    """Puts each file's marks in `marks` as soon as they are saved, and returns the exit status."""
+    status = 0
     with terminal.Terminal() as watcher:
-        for outcome in originals.add_all(list(find_images(paths, terminal.say)), watcher.progress):
-            if isinstance(outcome, str):
-                status = terminal.report_failures([outcome])
-            else:
-                marks += outcome
-    if options.scale and marks:
-        originals.case.change(
-            "Set resolution", {Key("image", mark.image_id, "scale"): asdict(options.scale) for mark in marks}
-        )
-    return marks, status
+        for added in add_files(case, list(find_images(paths, terminal.say)), scale, exhibit, watcher.progress):
+            marks += added.marks
+            status |= _finish_adding(case, added, scale, exhibit)
+    return status
+
+
+def _list(marks: list[Mark]) -> None:
+    if marks:
+        terminal.show(Table("Marks", ["Id", "Image"], [[str(mark.id), mark.name] for mark in marks]).as_text())
 
 
 def add(options: Namespace) -> int:
     with Case(options.case, options.examiner) as case:
-        marks, status = take_in(Originals(case), options, options.paths)
-        terminal.show(Table("Marks", ["Id", "Image"], [[str(mark.id), mark.name] for mark in marks]).as_text())
-    return status
+        marks: list[Mark] = []
+        try:
+            return take_in(case, options.paths, options.scale, marks, options.exhibit)
+        except KeyboardInterrupt:
+            terminal.say("The marks that are listed were saved. Give the command again to add the rest.")
+            raise
+        finally:
+            _list(marks)
 
 
-def score(options: Namespace) -> None:
+def exhibit(options: Namespace) -> None:
     with Case(options.case, options.examiner) as case:
-        mark = case.find_mark(options.mark)
-        case.score(mark, options.score, options.out_of, options.confidence)
-        terminal.say(f"Saved for mark {mark.id}, {mark.name}: {case.mark(mark.id).record(case.examiner).score}.")
+        if options.description is not None and not options.name.strip():
+            raise UsageError("An exhibit needs a name.")
+        case.apply(edits.SetExhibit([case.find_mark(name) for name in options.marks], options.name))
+        if options.description is not None and (known := case.find_exhibit(options.name)):
+            case.apply(edits.DescribeExhibit(known, known.name, options.description))
 
 
-def reveal(options: Namespace) -> None:
+def split(options: Namespace) -> None:
     with Case(options.case, options.examiner) as case:
-        case.reveal(case.find_mark(options.mark))
+        card = case.find_mark(options.mark)
+        if not card.is_assessed:
+            card = case.results.assess_again(card)
+        case.apply(*edits.split(case, card, case.results.load(card)))
+        _list(case.marks_on(card.image_id))
 
 
-def _record(case: Case, mark: Mark) -> dict[str, Any]:
-    """Asked for by no one in particular, it has every examiner's scores, but in a blind case nothing from the model."""
-    records = case.visible_records(mark) if case.examiner else mark.records
-    scores = [
-        {**asdict(given), "score": given.score, "sigma": given.sigma, "current": given is record.score}
-        for record in records
-        for given in record.scores
-    ]
-    shown: dict[str, Any] = {
-        "id": mark.id,
-        "file": mark.source.file_name,
-        "index": mark.source.index,
-        "sha256": mark.source.sha256,
-        "added_from": mark.source.file,
-        "label": mark.label,
-        "exhibit": mark.exhibit,
-        "outline": mark.outline,
-        "scores": sorted(scores, key=lambda given: given["time"]),
-        "records": [{name: getattr(record, name) for name in ("examiner", *TEXT_FIELDS)} for record in records],
-    }
-    if mark.assessment and case.may_see(mark):
-        shown["assessment"] = {name: mark.assessment[name] for name in ("quality", "model", "model_sha256", "time")}
-    return shown
-
-
-def show(options: Namespace) -> None:
-    terminal.check_outputs((options.json, RECORDS), inputs=[options.case])
-    with Case(options.case, options.examiner) as case, terminal.json_array(options.json) as add_record:
-        rows = []
-        for mark in case.marks():
-            add_record(record := _record(case, mark))
-            scores = ", ".join(
-                f"{given['examiner']} {given['score']:g}" for given in record["scores"] if given["current"]
-            )
-            rows.append([str(mark.id), mark.name, scores])
-        if options.json != "-":
-            terminal.show(
-                Table(f"Case {case.detail('number') or options.case.name}", ["Id", "Image", "Scores"], rows).as_text()
-            )
+def extract(options: Namespace) -> int:
+    with Case(options.case) as case, terminal.Terminal() as watcher:
+        written, failures = extracting.extract(case, options.output, watcher.progress)
+    for path in written:
+        terminal.show(str(path))
+    return terminal.report_failures(failures)
 
 
 def verify(options: Namespace) -> int:
     with Case(options.case) as case, terminal.Terminal() as watcher:
-        result = verification.verify(case, watcher.progress)
-    (terminal.say if result.problems else terminal.show)(str(result))
-    return int(bool(result.problems))
+        found = case.check(watcher.progress)
+    if found.problems:
+        return terminal.report_failures([str(found)])
+    terminal.show(str(found))
+    return 0

@@ -9,6 +9,7 @@ from workstation.cli.terminal import check_outputs, report_failures, say, show, 
 from workstation.core.errors import UsageError
 from workstation.core.files import Output
 from workstation.core.output_kinds import FILTER, MEASURES, MODEL, PDF, RECORDS
+from workstation.core.settings import load_settings
 from workstation.formats.match_logs.log import LogOptions
 from workstation.quality import library
 
@@ -36,6 +37,7 @@ def _sources(options: Namespace) -> "Sources":
         options.with_unblind,
         _log_options(options),
         options.answers,
+        load_settings().examiner if options.examiner is None else options.examiner,
     )
 
 

@@ -21,13 +21,13 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
+    @property
+    def corners(self) -> np.ndarray:
+        """Of its outer edge, clockwise from the top left. Pixel centres lie at whole numbers."""
+        return np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * self[2:] + self[:2] - 0.5
+
     def moved(self, right: int, down: int) -> "Box":
         return self._replace(x=self.x + right, y=self.y + down)
-
-    def widened(self, margin: int) -> "Box":
-        """On every side, but not past the top or the left of the image."""
-        left, top = max(self.x - margin, 0), max(self.y - margin, 0)
-        return Box(left, top, self.x + self.width + margin - left, self.y + self.height + margin - top)
 
     def overlaps(self, other: "Box") -> bool:
         return all(a.start < b.stop and b.start < a.stop for a, b in zip(self.slices, other.slices, strict=True))
@@ -72,14 +72,17 @@ class Maps:
 
     def draw_levels(self, view: Box, size: tuple[int, int] | None = None) -> np.ndarray:
         """The map over `view`, a part of the original that holds `extent`, at its own size or at `size`."""
-        return self._draw(self.levels, cv2.INTER_NEAREST_EXACT, view, size or view[2:])
+        return laid_over(self.levels, self.extent, view, size, is_smooth=False)
 
     def draw_heat(self, view: Box, size: tuple[int, int] | None = None) -> np.ndarray:
-        return self._draw(self.heat, cv2.INTER_LINEAR, view, size or view[2:])
+        return laid_over(self.heat, self.extent, view, size, is_smooth=True)
 
-    def _draw(self, field: np.ndarray, method: int, view: Box, size: tuple[int, int]) -> np.ndarray:
-        canvas = np.zeros(size[::-1], np.uint8)
-        place = self.extent.moved(-view.x, -view.y).scaled(size[0] / view.width, size[1] / view.height)
-        window = canvas[place.slices]
-        window[:] = cv2.resize(field, window.shape[::-1], interpolation=method)
-        return canvas
+
+def laid_over(field: np.ndarray, extent: Box, view: Box, size: tuple[int, int] | None, is_smooth: bool) -> np.ndarray:
+    """Bytes that span `extent`, on zeros that span `view`."""
+    width, height = size or view[2:]
+    canvas = np.zeros((height, width), np.uint8)
+    window = canvas[extent.moved(-view.x, -view.y).scaled(width / view.width, height / view.height).slices]
+    method = cv2.INTER_LINEAR if is_smooth else cv2.INTER_NEAREST_EXACT
+    window[:] = cv2.resize(field, window.shape[::-1], interpolation=method)
+    return canvas

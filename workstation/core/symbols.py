@@ -17,7 +17,7 @@ def symbol_radius(ppi: float | None) -> float:
     return (ppi or STANDARD_PPI) * _RADIUS_INCHES
 
 
-def _ring(x: float, y: float, radius: float, corners: int, turn: float = 0) -> np.ndarray:
+def ring(x: float, y: float, radius: float, corners: int, turn: float = 0) -> np.ndarray:
     angles = np.linspace(0, 2 * np.pi, corners + 1) - np.radians(turn)
     return np.stack([x + radius * np.cos(angles), y + radius * np.sin(angles)], 1)
 
@@ -27,7 +27,7 @@ def minutia_lines(minutiae: Iterable[Minutia], radius: float) -> list[np.ndarray
     for minutia in minutiae:
         is_fork = minutia.type == "bifurcation"
         lines.append(
-            _ring(minutia.x, minutia.y, radius * (1.3 if is_fork else 1), 4 if is_fork else 16, minutia.angle + 45)
+            ring(minutia.x, minutia.y, radius * (1.3 if is_fork else 1), 4 if is_fork else 16, minutia.angle + 45)
         )
         lines.append(np.array([minutia.tail(radius * 0.9), minutia.tail(radius * TAIL)]))
     return lines
@@ -43,7 +43,7 @@ def singularity_lines(points: Iterable[Singularity], radius: float) -> list[np.n
     rings = {"core": ((2.4, 24), (1.1, 16)), "delta": ((3.0, 3),)}
     lines = []
     for point in points:
-        outer, *inner = (_ring(point.x, point.y, radius * size, corners, 90) for size, corners in rings[point.type])
+        outer, *inner = (ring(point.x, point.y, radius * size, corners, 90) for size, corners in rings[point.type])
         lines += _dashes(outer) if point.inferred else [outer]
         lines += inner
     return lines

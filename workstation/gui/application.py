@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -21,7 +21,7 @@ def run(paths: Sequence[str]) -> int:
     sys.excepthook = lambda _kind, error, _traceback: tell(window, explain(error))
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: window.close())
-    window.workspace.closing.connect(application.exit, Qt.ConnectionType.QueuedConnection)  # even with a dialog open
+    window.workspace.closing.connect(lambda: QTimer.singleShot(0, application.exit))  # even with a dialog open
     window.show()
     window.files.open_paths(paths)
     return application.exec()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
-from workstation.casework.records import Score
+from workstation.casework.analysis import Score
 from workstation.core import levels
 from workstation.core.assessment import Region
 from workstation.core.distribution import SCORES

@@ -76,6 +76,11 @@ def swatch(colour: Colour) -> QPixmap:
     return pixmap
 
 
+def text_colour_on(ground: tuple[int, ...]) -> QColor:
+    red, green, blue = ground
+    return QColor("black" if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else "white")
+
+
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...]) -> QBoxLayout:
     for part in parts:
         if part is None:
@@ -141,7 +146,7 @@ def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], Any]
 def ask(
     parent: QWidget, title: str, fields: Mapping[str, QWidget | QLayout], action: Callable[[], Any], note: str = ""
 ) -> None:
-    """A form whose OK runs `action`. If that raises, the form stays open with what was typed."""
+    """A form whose OK runs `action`. If that returns False, the form stays open with what was typed."""
     dialog = QDialog(parent, windowTitle=title, minimumWidth=440)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
@@ -152,7 +157,10 @@ def ask(
 
     buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)
-    dialog.setLayout(column(*[label(note)] * bool(note), form(fields), buttons))
+    layout = column(form(fields), buttons)
+    if note:
+        layout.insertWidget(0, label(note))
+    dialog.setLayout(layout)
     dialog.open()
 
 

@@ -1,6 +1,8 @@
 """The main window, which only wires the panels and menus together."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -26,28 +28,45 @@ from workstation.gui.panels.image_panel import ImagePanel
 from workstation.gui.panels.record_panel import RecordPanel
 from workstation.gui.panels.result_panel import ResultPanel
 from workstation.gui.panels.score_bar import ScoreBar
+from workstation.gui.panels.signing_bar import SigningBar
 from workstation.gui.panels.status import Notices, ProgressLine
 from workstation.gui.panels.welcome import Welcome
 from workstation.gui.panels.worklist import Worklist
 from workstation.gui.preferences import apply_theme, preferences
-from workstation.gui.viewer.viewer import Viewer
+from workstation.gui.viewer.stage import Stage
 from workstation.gui.widgets import TITLE, column, holding, label, scrolling, tell
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 _BARE_KEY = Qt.Key.Key_B
+_LOOK_OUTSIDE_MS = 1500
+
+
+class _Postbox(QObject):
+    """Runs what any thread posts on the window's own."""
+
+    posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
+
+    def _run(self, action: Callable[[], None]) -> None:
+        action()
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         apply_theme(str(preferences().value("theme", "system")))
         super().__init__(acceptDrops=True)
-        workspace = self.workspace = Workspace(self)
-        self.viewer, self.notices = Viewer(workspace), Notices()
-        self.worklist = Worklist(workspace, self.viewer)
+        self._postbox = _Postbox(self)
+        workspace = self.workspace = Workspace(self._postbox.posted.emit)
+        self.stage, self.notices, self.worklist = Stage(workspace), Notices(), Worklist(workspace)
+        self.viewer = self.stage.viewer
         self.score_bar = ScoreBar(workspace, self.worklist, self.viewer)
+        self.signing_bar = SigningBar(workspace, self.worklist)
         self.record_panel = RecordPanel(workspace, self.viewer, lambda: self.files.save_as_case())
-        self.image_panel = ImagePanel(workspace, self.viewer)
-        self.result_panel = ResultPanel(workspace, self.viewer, lambda: self.marks.reveal(), lambda: self.marks.split())
+        self.image_panel = ImagePanel(workspace, self.stage, lambda: self.marks.set_exhibit())
+        self.result_panel = ResultPanel(workspace, lambda: self.marks.reveal(), lambda: self.marks.split())
         self.tabs = QTabWidget(documentMode=True)
         for title, panel in (
             ("Quality", self.result_panel),
@@ -57,13 +76,17 @@ class Window(QMainWindow):
             self.tabs.addTab(scrolling(panel), title)
         docks = [
             self._dock("Worklist", self.worklist, Qt.DockWidgetArea.LeftDockWidgetArea),
-            self._dock("Mark", holding(column(self.score_bar, self.tabs)), Qt.DockWidgetArea.RightDockWidgetArea),
+            self._dock(
+                "Mark",
+                holding(column(self.score_bar, self.signing_bar, self.tabs)),
+                Qt.DockWidgetArea.RightDockWidgetArea,
+            ),
         ]
 
         self.commands = Actions(self, workspace)
-        self.files = FileMenu(self.commands, self.worklist, self.viewer)
-        self.marks = MarkMenu(self.commands, self.worklist, self.viewer, self.record_panel)
-        add_view_menu(self.commands, self.viewer, docks)
+        self.files = FileMenu(self.commands, self.worklist)
+        self.marks = MarkMenu(self.commands, self.worklist, self.viewer, self.record_panel, self.signing_bar)
+        add_view_menu(self.commands, self.stage, docks)
         self.cases, self.models = CaseMenu(self.commands), ModelMenu(self.commands)
         add_help_menu(self.commands)
         self.commands.fill_toolbar()
@@ -74,7 +97,7 @@ class Window(QMainWindow):
         )
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self._pages.addWidget(self.viewer)
+        self._pages.addWidget(self.stage)
         self.setCentralWidget(holding(column(self.notices, self._pages)))
         self._add_status_bar()
 
@@ -92,6 +115,7 @@ class Window(QMainWindow):
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._watch_keys)
         self.installEventFilter(self)
+        QTimer(self, interval=_LOOK_OUTSIDE_MS, timeout=workspace.look_for_outside_changes).start()
         workspace.refresh()
 
     def _dock(self, title: str, widget: QWidget, side: Qt.DockWidgetArea) -> QDockWidget:
@@ -111,18 +135,19 @@ class Window(QMainWindow):
         self.statusBar().addWidget(self.pointed, 1)
         for widget in (self.files.opening, self.assessing, self.who, self.device):
             self.statusBar().addPermanentWidget(widget)
-        self.viewer.pointed.connect(self.pointed.setText)
+        self.stage.pointed.connect(self.pointed.setText)
         self.workspace.assessor.progressed.connect(lambda done, total: self.assessing.report("Assessing", done, total))
         self.workspace.device_known.connect(lambda device: self.device.setText(f"Running on: {device}"))
 
     def _refresh(self) -> None:
         case, mark = self.workspace.case, self.workspace.mark
-        name = (
-            f"Case {case.detail('number') or case.path.stem}{' (read-only)' * case.is_read_only}" if case.path else ""
-        )
+        name = who = ""
+        if case.path:
+            name = f"Case {case.details.number or case.path.stem}{' (read-only)' if case.is_read_only else ''}"
+            who = f"{case.examiner[:40] or 'No examiner'}{', blind' if case.is_blind else ''}  |"
         self.setWindowTitle(" – ".join(filter(None, [mark and mark.name, name, TITLE])).replace("[*]", "[*][*]"))
-        self.who.setText(f"{case.examiner[:40] or 'No examiner'}{', blind' * case.is_blind}  |" if case.path else "")
-        self._pages.setCurrentWidget(self.viewer if mark else self.welcome)
+        self.who.setText(who)
+        self._pages.setCurrentWidget(self.stage if mark else self.welcome)
 
     def _watch_keys(self, _old: QWidget | None, focused: QWidget | None) -> None:
         if focused and focused.window() is self:
@@ -131,7 +156,7 @@ class Window(QMainWindow):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Outside a text field, a digit starts a score, and holding B shows the bare image."""
         if event.type() == QEvent.Type.WindowDeactivate:
-            self.viewer.set_bare(False)
+            self.workspace.layers.set_bare(False)
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.ShortcutOverride:
             return False
         is_press = event.type() == QEvent.Type.KeyPress
@@ -142,7 +167,7 @@ class Window(QMainWindow):
             return False
         if event.key() == _BARE_KEY:
             if not event.isAutoRepeat():
-                self.viewer.set_bare(is_press)
+                self.workspace.layers.set_bare(is_press)
             return True
         if is_press and event.text() in set("0123456789") and self.workspace.can_record:
             self.score_bar.begin_with(event.text())
@@ -161,10 +186,12 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("layout", self.saveState())
-        self.viewer.bar.remember()
+        self.stage.bar.remember()
         if not self.workspace.save_pending() or not self.models.may_close():
             event.ignore()
             return
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.workspace.close()
+        for timer in self.findChildren(QTimer):
+            timer.stop()

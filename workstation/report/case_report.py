@@ -1,6 +1,7 @@
 """The court report, built from stored results."""
 
 import secrets
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,18 +13,20 @@ from reportlab.platypus import Flowable, Image, KeepTogether, Spacer
 from workstation import __version__
 from workstation.casework import trail
 from workstation.casework.case import Case
+from workstation.casework.integrity import Integrity
 from workstation.casework.marks import Mark
-from workstation.casework.records import VALUES, review_reason
-from workstation.casework.results import Results
-from workstation.casework.verification import check_trail
+from workstation.casework.verification import State
 from workstation.core import levels
+from workstation.core.assessment import Assessment
 from workstation.core.errors import CaseError, UnreadableFileError, UsageError
 from workstation.core.model_info import ModelInfo
 from workstation.core.output_kinds import PDF
 from workstation.core.progress import Progress, counted, now, unwatched
 from workstation.core.settings import load_settings
+from workstation.drawing.scene import scene_of
+from workstation.report import opinions
 from workstation.report import typesetting as ts
-from workstation.report.exports import deliver, output_from
+from workstation.report.exports import output_from
 from workstation.report.mark_page import mark_page
 
 MOST_MARKS = 1000
@@ -37,8 +40,11 @@ interval. A wide interval means that it is less sure.
 The quality map colours each part of the mark by the range of scores that this part speaks for most, from level 1 \
 (lowest) to level 5 (highest). The contribution map shows which parts weighed most. Minutiae are places where a ridge \
 ends or forks. The model can miss some and can find false ones.
-The examiners' scores and decisions are their own. A score is called blind if the examiner gave it before the program \
-had shown them the model's result or another examiner's record. Only an examiner decides whether a mark is of value.
+The examiners' scores and decisions are their own. Only an examiner decides whether a mark is of value. A score, a \
+decision or a markup is called blind if it was recorded before this case had shown that examiner the model's result \
+or anyone else's work, and if the same picture had not been given a quick look on their computer account. What was \
+seen elsewhere cannot be known. "On a shared account" means that the results had been shown on that account under \
+another name.
 The SHA-256 of a file is a long number computed from its content. Any change to the file gives a different number.
 The method is pAFQA, published by Oblak, Haraksim, Beslay and Peer in Sensors, 2023."""
 
@@ -46,7 +52,6 @@ The method is pAFQA, published by Oblak, Haraksim, Beslay and Peer in Sensors, 2
 @dataclass(frozen=True)
 class ReportOptions:
     page_size: str = "a4"
-    reviewer: str = ""
     logo: str = ""
     with_audit_trail: bool = False
     palette: levels.Palette = levels.STANDARD
@@ -59,7 +64,7 @@ class Report:
     pdf: bytes
 
     def save(self, case: Case, path: Path) -> None:
-        deliver(case, output_from(case, path, PDF), self.pdf, "Report", {"report": self.id, "marks": self.marks})
+        case.deliver(output_from(case, path, PDF), self.pdf, "Report", self.marks, report=self.id)
 
 
 def _logo(path: str) -> Flowable:
@@ -71,27 +76,49 @@ def _logo(path: str) -> Flowable:
     return Image(path, 45 * mm, 18 * mm, kind="proportional", hAlign="RIGHT")
 
 
-def _front(case: Case, report_id: str, options: ReportOptions) -> list[Flowable]:
+def _reviewers(case: Case, marks: Sequence[Mark]) -> Counter[str]:
+    """Those who have verified, and how many of the marks. Nobody reviews their own report."""
+    verified = [mark for mark in marks if mark.state is State.VERIFIED and mark.verifications]
+    names = Counter(mark.verifications[-1].examiner for mark in verified)
+    del names[case.examiner]
+    return names
+
+
+def _front(case: Case, marks: Sequence[Mark], report_id: str, logo: str) -> list[Flowable]:
+    details = case.details
+    exhibits = [details.exhibits, *dict.fromkeys(str(mark.exhibit) for mark in marks if mark.exhibit)]
+    reviewers = [
+        f"{name}, who verified {count} of {len(marks)} marks" for name, count in _reviewers(case, marks).items()
+    ]
     pairs = [
-        ("Case", case.detail("number") or (case.path.name if case.path else "None: a single examination")),
-        ("Exhibits", case.detail("exhibits")),
-        ("Laboratory", case.detail("lab") or load_settings().lab),
+        ("Case", details.number or (case.path.name if case.path else "None: a single examination")),
+        ("Exhibits", "; ".join(filter(None, exhibits))),
+        ("Laboratory", details.lab or load_settings().lab),
         ("Examiner", case.examiner or "Not named"),
-        ("Reviewer", options.reviewer),
+        ("Reviewer", "\n".join(reviewers) or "None: no other examiner has signed a verification of these marks."),
         ("Date (UTC)", now()[:16].replace("T", " ")),
         ("Report id", report_id),
     ]
-    notes = [ts.text("Case notes", ts.HEADING), *ts.flowing(case.detail("notes"))] if case.detail("notes") else []
-    title = ts.grid(
-        [[ts.text("Fingermark quality report", ts.TITLE), _logo(options.logo) if options.logo else ""]], [2.8, 1]
-    )
+    notes = [ts.text("Case notes", ts.HEADING), *ts.flowing(details.notes)] if details.notes else []
+    title = ts.grid([[ts.text("Fingermark quality report", ts.TITLE), _logo(logo) if logo else ""]], [2.8, 1])
     return [title, Spacer(0, 6), ts.facts(pairs), *notes]
 
 
-def _signatures(case: Case, options: ReportOptions) -> Flowable:
-    captions = f"Examiner's signature\n{case.examiner}", "", f"Reviewer's signature\n{options.reviewer}", "", "Date"
-    lines = (("LINEABOVE", (column, 0), (column, 0), 0.6, ts.INK) for column in (0, 2, 4))
-    return KeepTogether([Spacer(0, 16 * mm), ts.grid([captions], [7, 0.6, 7, 0.6, 3], *lines)])
+def _summary_row(mark: Mark, assessment: Assessment | None) -> list[str]:
+    machine = "No ridge detail" if assessment else "Withheld"
+    if assessment and assessment.summary:
+        machine = "{:.0f} ({} to {})".format(assessment.summary.mean, *assessment.summary.interval)
+    state = f"{mark.state.words}\nReview" if mark.review_reason else mark.state.words
+    examiners = "\n".join(map(opinions.in_brief, mark.analyses.values()))
+    return [str(mark.id), mark.name, mark.exhibit_name, machine, examiners, state]
+
+
+def _signatures(case: Case, marks: Sequence[Mark]) -> Iterator[Flowable]:
+    signers = [("Examiner", case.examiner), *(("Reviewer", name) for name in _reviewers(case, marks))]
+    lines = [("LINEABOVE", (column, 0), (column, 0), 0.6, ts.INK) for column in (0, 2)]
+    for role, name in signers:
+        captions = f"{role}'s signature\n{name}", "", "Date", ""
+        yield KeepTogether([Spacer(0, 12 * mm), ts.grid([captions], [9, 0.6, 3, 5.6], *lines)])
 
 
 def _method(models: Sequence[ModelInfo]) -> Iterator[Flowable]:
@@ -106,55 +133,46 @@ def _method(models: Sequence[ModelInfo]) -> Iterator[Flowable]:
     yield ts.facts([("Software", f"Fingermark Workstation {__version__}")])
 
 
-def _audit_trail(case: Case, marks: Sequence[Mark], last: int, last_hash: str) -> Iterator[Flowable]:
-    covered = {("case", 0), *(("mark", mark.id) for mark in marks), *(("image", mark.image_id) for mark in marks)}
-    everything = len(marks) == len(case.marks())
-    entries = [e for e in case.store.entries() if e.sequence <= last and (everything or (e.kind, e.number) in covered)]
+def _audit_trail(case: Case, marks: Sequence[Mark], checked: Integrity) -> Iterator[Flowable]:
+    lines, extent = [line for line in case.trail() if line.sequence <= checked.entries], "All entries"
+    if len(marks) < len(case.marks()):
+        mark_ids, image_ids = {mark.id for mark in marks}, {mark.image_id for mark in marks}
+        lines = [line for line in lines if line.is_about_the_case or line.is_about(mark_ids, image_ids)]
+        extent = "The entries about the case and the marks in this report"
     yield from ts.section("Audit trail")
     yield ts.text("Audit trail", ts.HEADING)
-    extent = "All entries" if everything else "The entries about the case and the marks in this report"
-    yield ts.facts([("Entries", f"{extent}, up to number {last}."), ("Last hash", ts.text(last_hash, ts.CODE))])
-    yield from ts.ruled(
-        trail.HEADER, [trail.entry_row(case, entry) for entry in entries], (1.1, 2.2, 2.2, 3.4, 3.5, 6.6)
-    )
+    last_hash = ts.text(checked.last_hash, ts.CODE)
+    yield ts.facts([("Entries", f"{extent}, up to number {checked.entries}."), ("Last hash", last_hash)])
+    yield from ts.ruled(trail.HEADER, [line.cells() for line in lines], (1.1, 2.2, 2.2, 3.4, 3.5, 6.6))
 
 
-def build_report(
-    results: Results, marks: Sequence[Mark], options: ReportOptions, progress: Progress = unwatched
-) -> Report:
-    case = results.case
+def build_report(case: Case, listed: Sequence[Mark], options: ReportOptions, progress: Progress = unwatched) -> Report:
     if case.is_read_only:
         raise CaseError("A report is an audit entry, and this case is read-only. Work on a writable copy.")
-    if not 1 <= len(marks) <= MOST_MARKS:
-        raise UsageError(f"A report takes from 1 to {MOST_MARKS:,} marks, not {len(marks):,}.")
-    report_id = f"{now()[:10].replace('-', '')}-{secrets.token_hex(4).upper()}"
-    story = _front(case, report_id, options)
-    summary, pages, models = [], [], {}
-    for listed in counted(marks, len(marks), "Assessing", progress):
-        mark, assessment = results.ready(listed)
-        records, machine = case.visible_records(mark), "No ridge detail" if assessment else "Withheld"
-        if assessment:
-            models[assessment.model.sha256] = assessment.model
-            if assessment.summary:
-                machine = "{:.0f} ({} to {})".format(assessment.summary.mean, *assessment.summary.interval)
-        opinions = (
-            f"{r.examiner}:"
-            f" {', '.join(filter(None, [r.score and f'{r.score.score:g}', VALUES.get(r.value)])) or 'no score'}"
-            for r in records
-        )
-        flag = "Review" if review_reason(records, assessment and assessment.quality) else ""
-        summary.append([str(mark.id), mark.name, mark.exhibit, machine, "\n".join(opinions), flag])
-        pages += [*ts.section(f"Mark {mark.id}"), *mark_page(results, mark, assessment, options.palette)]
-    checked = check_trail(case.store)
+    if not 1 <= len(listed) <= MOST_MARKS:
+        raise UsageError(f"A report takes from 1 to {MOST_MARKS:,} marks, not {len(listed):,}.")
+    if options.logo:
+        _logo(options.logo)  # so that a wrong path is told before the work
+    marks, summary, pages, models = [], [], [], {}
+    for mark, assessed in map(case.results.ready, counted(listed, len(listed), "Assessing", progress)):
+        marks.append(mark)
+        summary.append(_summary_row(mark, assessed.assessment))
+        page = mark_page(mark, assessed, case.results.verdict(mark), scene_of(case, mark, assessed, options.palette))
+        pages += [*ts.section(f"Mark {mark.id}"), *page]
+        if assessed.assessment:
+            models[assessed.assessment.model.sha256] = assessed.assessment.model
+    checked = case.check_trail()
     if checked.problems:
         raise CaseError(f"No report was made. {checked}")
-    header = ("Mark", "Image", "Exhibit", "Model (90% interval)", "Examiners", "")
-    story += [ts.text("Summary", ts.HEADING), *ts.ruled(header, summary, (1, 5, 2, 3.6, 5.4, 1.3))]
-    story += [_signatures(case, options), Spacer(0, 4 * mm), *_method(list(models.values())), *pages]
+    report_id = f"{now()[:10].replace('-', '')}-{secrets.token_hex(4).upper()}"
+    header = ("Mark", "Image", "Exhibit", "Model (90% interval)", "Examiners", "State")
+    story = _front(case, marks, report_id, options.logo)
+    story += [ts.text("Summary", ts.HEADING), *ts.ruled(header, summary, (1, 4.2, 1.7, 3.6, 5.6, 2.2))]
+    story += [*_signatures(case, marks), Spacer(0, 4 * mm), *_method(list(models.values())), *pages]
     if options.with_audit_trail:
-        story += _audit_trail(case, marks, checked.entries, checked.last_hash)
-    total = len(story)
-    footer = f"Report {report_id}" + (f" · Case {case.detail('number')[:50]}" if case.detail("number") else "")
+        story += _audit_trail(case, marks, checked)
+    total, number = len(story), case.details.number
+    footer = f"Report {report_id} · Case {number[:50]}" if number else f"Report {report_id}"
 
     def on_page() -> None:
         progress("Making pages", max(total - len(story), 0), total)

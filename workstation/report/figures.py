@@ -1,6 +1,6 @@
 """The pictures and plots of a mark's page. Lines and text are vectors; pixels are stored without loss."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
@@ -9,67 +9,81 @@ from reportlab.lib import colors
 from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable
 
-from workstation.casework.records import Score
+from workstation.casework.analysis import Score
 from workstation.core import levels
 from workstation.core.assessment import Assessment
+from workstation.core.image import shrunk_to, to_grey
 from workstation.core.maps import Box
-from workstation.core.scale import Scale, round_length
+from workstation.core.scale import round_length
+from workstation.drawing.layers import Place, shapes_in
+from workstation.drawing.scene import Scene
+from workstation.drawing.shapes import Strokes, Tint
 from workstation.report.typesetting import BOLD, FAINT, INK, REGULAR, RULE, colour
 
-Strokes = Sequence[tuple[Sequence[np.ndarray], levels.Colour]]
+LONGEST_SIDE = 2400  # pixels
 _BAR_ROOM = 13
+_LINE_WIDTH, _EDGE_WIDTH = 0.55, 0.6
 
 
 class Picture(Flowable):
-    """`view` of an image, under an RGBA `tint` and lines in the image's pixels.
+    """A scene's untouched pixels, under the layers that belong in `place`.
 
     The pixels are made only when the page is drawn, and a PDF stores equal ones once.
     """
 
-    def __init__(
-        self,
-        pixels: Callable[[], np.ndarray],
-        view: Box,
-        room: tuple[float, float],
-        scale: Scale | None,
-        strokes: Strokes = (),
-        tint: Callable[[], np.ndarray] | None = None,
-    ) -> None:
+    def __init__(self, scene: Scene, place: Place, room: tuple[float, float], in_grey: bool = False) -> None:
         super().__init__()
-        self._pixels, self._view, self._scale, self._strokes = pixels, view, scale, strokes
-        self._tint = tint
-        self._zoom = min(room[0] / view.width, room[1] / view.height)
-        self.width, self.height = room[0], view.height * self._zoom + _BAR_ROOM
+        self._scene, self._place, self._in_grey = scene, place, in_grey
+        self._zoom = min(room[0] / scene.box.width, room[1] / scene.box.height)
+        self._frame = 0, _BAR_ROOM, scene.box.width * self._zoom, scene.box.height * self._zoom
+        self.width, self.height = room[0], self._frame[3] + _BAR_ROOM
 
     def draw(self) -> None:
-        canvas, width, height = self.canv, self._view.width * self._zoom, self.height - _BAR_ROOM
-        canvas.drawImage(ImageReader(Image.fromarray(self._pixels())), 0, _BAR_ROOM, width, height)
-        if self._tint:
-            canvas.drawImage(ImageReader(Image.fromarray(self._tint())), 0, _BAR_ROOM, width, height, "auto")
-        canvas.setStrokeColor(RULE)
-        canvas.setLineWidth(0.4)
-        canvas.rect(0, _BAR_ROOM, width, height)
-        canvas.setLineJoin(1)
-        for lines, shade in self._strokes:
-            path = canvas.beginPath()
-            for line in lines:
-                first, *rest = ((line + 0.5 - self._view[:2]) * (self._zoom, -self._zoom) + (0, self.height)).tolist()
-                path.moveTo(*first)
-                for point in rest:
-                    path.lineTo(*point)
-            for ink, weight in ((colors.white, 1.15), (colour(shade), 0.55)) if lines else ():
-                canvas.setStrokeColor(ink)
-                canvas.setLineWidth(weight)
-                canvas.drawPath(path)
+        image = self._scene.image()
+        pixels = image.tones.to_eight_bits(shrunk_to(image.pixels[self._scene.box.slices], LONGEST_SIDE))
+        self.canv.drawImage(ImageReader(Image.fromarray(to_grey(pixels) if self._in_grey else pixels)), *self._frame)
+        self.canv.setLineJoin(1)
+        for shape, opacity in shapes_in(self._place, self._scene):
+            if isinstance(shape, Tint):
+                self._draw_tint(shape, opacity)
+            elif shape.lines:
+                self._draw_strokes(shape)
+        self.canv.setStrokeColor(RULE)
+        self.canv.setLineWidth(0.4)
+        self.canv.rect(*self._frame)
+        self._draw_scale_bar()
+
+    def _draw_tint(self, tint: Tint, opacity: float) -> None:
+        view = self._scene.box
+        zoom = min(tint.printed_side / max(view[2:]), 1)
+        values = tint.over(view, Box(0, 0, *view[2:]).scaled(zoom, zoom)[2:])
+        rgba = (tint.table * (1, 1, 1, opacity)).astype(np.uint8)[values]
+        self.canv.drawImage(ImageReader(Image.fromarray(rgba)), *self._frame, "auto")
+
+    def _draw_strokes(self, strokes: Strokes) -> None:
+        path = self.canv.beginPath()
+        for line in strokes.lines:
+            first, *rest = ((line + 0.5 - self._scene.box[:2]) * (self._zoom, -self._zoom) + (0, self.height)).tolist()
+            path.moveTo(*first)
+            for point in rest:
+                path.lineTo(*point)
+        width = _LINE_WIDTH * strokes.weight
+        for ink, weight in ((colors.white, width + _EDGE_WIDTH), (colour(strokes.colour), width)):
+            self.canv.setStrokeColor(ink)
+            self.canv.setLineWidth(weight)
+            self.canv.drawPath(path)
+
+    def _draw_scale_bar(self) -> None:
+        canvas, scale = self.canv, self._scene.scale
         canvas.setFillColor(INK)
         canvas.setFont(REGULAR, 6.5)
-        if not self._scale:
+        if not scale:
             canvas.drawString(0, 3, "Scale not known")
             return
-        per_mm = self._scale.pixels_per_mm * self._zoom
+        per_mm = scale.pixels_per_mm * self._zoom
         length = round_length(self.width * 0.4 / per_mm)
         canvas.rect(0, 4, length * per_mm, 2.2, stroke=0, fill=1)
-        canvas.drawString(length * per_mm + 3, 3, f"{length:g} mm{'' if self._scale.is_measured else ', estimated'}")
+        canvas.drawString(length * per_mm + 3, 3, f"{length:g} mm{'' if scale.is_measured else ', estimated'}")
 
 
 def _label(x: float, y: float, words: str, anchor: str = "middle", font: str = REGULAR) -> String:
@@ -119,7 +133,8 @@ def distribution_plot(
         drawing.add(Rect(x(first - 0.5), floor - 9, step * 20, 4, fillColor=shade, strokeColor=INK, strokeWidth=0.25))
         drawing.add(_label(x(last), floor - 17, str(last)))
     drawing.add(_label(x(1), floor - 17, "1"))
-    drawing.add(_label(width / 2, 2, "| mean   ▬ 90% interval" + "   ▼ examiners" * bool(scores)))
+    key = "| mean   ▬ 90% interval"
+    drawing.add(_label(width / 2, 2, f"{key}   ▼ examiners" if scores else key))
     drawing.add(
         Line(
             x(summary.interval[0] - 0.5),

@@ -10,48 +10,47 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from workstation.core import levels, symbols
+from workstation.core import levels
 from workstation.core.assessment import Assessment
 from workstation.core.errors import UsageError
 from workstation.core.files import Output
-from workstation.core.image import MarkImage, to_eight_bits
+from workstation.core.image import MarkImage
 from workstation.core.maps import Box
 from workstation.core.output_kinds import PICTURE, SOFTWARE, Kind
 from workstation.core.scale import Scale
+from workstation.drawing.layers import shapes_in
+from workstation.drawing.scene import Scene
+from workstation.drawing.shapes import Strokes, Tint
 
-_OPACITY = 0.45
 MAP_KINDS = ("overlay", "contribution", "levels")  # the level map vouches for old maps, so it is replaced last
-_STRIP = 512
+_STRIP, _FRACTION_BITS = 512, 4
 
 
-def _as_rgb(pixels: np.ndarray) -> np.ndarray:
-    """A copy, of 8 bits."""
-    shown = to_eight_bits(pixels)
-    return cv2.cvtColor(shown, cv2.COLOR_GRAY2RGB) if shown.ndim == 2 else shown.copy()
-
-
-def _tint(canvas: np.ndarray, values: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """Blends each value's colour into the RGB canvas, in place; zeros leave it alone."""
+def _tint(canvas: np.ndarray, tint: Tint, opacity: float) -> None:
+    values = tint.over(Box(0, 0, canvas.shape[1], canvas.shape[0]))
     for top in range(0, len(canvas), _STRIP):
         part, covering = canvas[top : top + _STRIP], values[top : top + _STRIP]
-        colours = cv2.applyColorMap(covering, np.ascontiguousarray(table[:, None, :3]))
-        cv2.copyTo(cv2.addWeighted(part, 1 - _OPACITY, colours, _OPACITY, 0), covering, part)
-    return canvas
+        colours = cv2.applyColorMap(covering, np.ascontiguousarray(tint.table[:, None, :3]))
+        cv2.copyTo(cv2.addWeighted(part, 1 - opacity, colours, opacity, 0), covering, part)
 
 
-def _draw_lines(canvas: np.ndarray, lines: Sequence[np.ndarray], colour: levels.Colour, radius: float) -> None:
-    fixed_point = [np.rint(line * 16).astype(np.int32) for line in lines]
-    width = max(round(radius / 4), 1)
-    for shade, thickness in (((255, 255, 255), width + 2), (colour, width)):
-        cv2.polylines(canvas, fixed_point, False, shade, thickness, cv2.LINE_AA, 4)
+def _stroke(canvas: np.ndarray, strokes: Strokes, radius: float) -> None:
+    fixed_point = [np.rint(line * 2**_FRACTION_BITS).astype(np.int32) for line in strokes.lines]
+    width = max(round(radius / 4 * strokes.weight), 1)
+    for shade, thickness in (((255, 255, 255), width + 2), (strokes.colour, width)):
+        cv2.polylines(canvas, fixed_point, False, shade, thickness, cv2.LINE_AA, _FRACTION_BITS)
 
 
-def overlay(image: MarkImage, assessment: Assessment, palette: levels.Palette = levels.STANDARD) -> np.ndarray:
-    """The quality map, minutiae, cores and deltas on the untouched image, at its own size."""
-    canvas = _tint(_as_rgb(image.pixels), assessment.levels, levels.level_table(palette))
-    radius = symbols.symbol_radius(assessment.scale and assessment.scale.ppi)
-    _draw_lines(canvas, symbols.minutia_lines(assessment.minutiae, radius), levels.MINUTIA_COLOUR, radius)
-    _draw_lines(canvas, symbols.singularity_lines(assessment.singularities, radius), levels.SINGULARITY_COLOUR, radius)
+def overlay(scene: Scene) -> np.ndarray:
+    """The layers that belong in an overlay, on the whole untouched image at its own size."""
+    image = scene.image()
+    shown = image.tones.to_eight_bits(image.pixels)
+    canvas = cv2.cvtColor(shown, cv2.COLOR_GRAY2RGB) if shown.ndim == 2 else shown.copy()
+    for shape, opacity in shapes_in("overlay", scene):
+        if isinstance(shape, Tint):
+            _tint(canvas, shape, opacity)
+        else:
+            _stroke(canvas, shape, scene.radius)
     return canvas
 
 
@@ -107,7 +106,7 @@ def save_maps(folder: Path, stem: str, image: MarkImage, assessment: Assessment)
     indexed = Image.fromarray(assessment.levels)
     indexed.putpalette(_level_palette())
     pictures: list[np.ndarray | Image.Image] = [
-        overlay(image, assessment),
+        overlay(Scene(lambda: image, Box(0, 0, *image.size), assessment.scale, assessment)),
         assessment.maps.draw_heat(Box(0, 0, *image.size)),
         indexed,
     ]

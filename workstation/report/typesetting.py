@@ -25,6 +25,7 @@ from workstation.core.levels import Colour
 PAGE_SIZES = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 MARGIN = 16 * mm
 WIDTH = pagesizes.A4[0] - 2 * MARGIN
+THIRD = WIDTH / 3 - 8  # one of three columns, less the gap
 REGULAR, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
 INK, FAINT, RULE = colors.HexColor("#15191e"), colors.HexColor("#555c66"), colors.HexColor("#b9bfc7")
 SPELLED_OUT = "A character that this report's font cannot set is printed as its Unicode number, such as [U+4E2D]."

@@ -14,7 +14,6 @@ def add_commands(commands: Commands) -> None:
         *shared,
         output="OUT.pdf",
     )
-    report.add_argument("--reviewer", default="", metavar="NAME")
     report.add_argument("--logo", default="", metavar="IMAGE")
     report.add_argument("--page-size", type=str.lower, choices=("a4", "letter"), default="a4")
     report.add_argument("--audit-trail", action="store_true", help="append the audit trail and its last hash")

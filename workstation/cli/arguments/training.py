@@ -32,6 +32,7 @@ def add_commands(commands: Commands) -> None:
         parser.add_argument("--log", type=Path, action="append", default=[], help="a matcher's log")
         parser.add_argument("--case", type=Path, action="append", default=[], help="a case, for its examiners' scores")
         parser.add_argument("--with-unblind", action="store_true", help="also use a case's scores that were not blind")
+        parser.add_argument("--examiner", metavar="NAME", help="who is asking (default: the window's examiner)")
     train.add_argument("--from", dest="start", metavar="M", help="the model to start from (default: the shipped one)")
     train.add_argument("--arch", choices=("native", "resnet34"))
     train.add_argument(

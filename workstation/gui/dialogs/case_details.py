@@ -5,10 +5,11 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from workstation.casework.case import Case
+from workstation.casework.view import Details
 from workstation.core.errors import UsageError
 from workstation.core.settings import change_settings, load_settings
 from workstation.gui.widgets import ask
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 
 def _become(workspace: Workspace, name: str) -> bool:
@@ -34,31 +35,24 @@ def ask_examiner(parent: QWidget, workspace: Workspace) -> None:
 
 
 def ask_case_details(
-    parent: QWidget, workspace: Workspace, title: str, case: Case | None, save: Callable[[dict[str, str], bool], bool]
+    parent: QWidget, workspace: Workspace, title: str, case: Case | None, save: Callable[[Details, bool], bool]
 ) -> None:
     """For `case`, or for a new one. `save` gets the details and whether scoring is blind, and says if it is done."""
-    lines = {
-        name: QLineEdit(case.detail(name) if case else "", objectName=name) for name in ("number", "exhibits", "lab")
-    }
-    lines["lab"].setText(case.detail("lab") if case else load_settings().lab)
-    notes = QPlainTextEdit(case.detail("notes") if case else "")
+    known = case.details if case else Details(lab=load_settings().lab)
+    number, lab = QLineEdit(known.number, objectName="number"), QLineEdit(known.lab, objectName="lab")
+    received, notes = QLineEdit(known.exhibits, objectName="exhibits"), QPlainTextEdit(known.notes)
     examiner = QLineEdit(workspace.case.examiner, maxLength=100, objectName="examiner")
     notes.setTabChangesFocus(True)
-    blind = QCheckBox("Blind: hide the model's result until I have scored", checked=case.is_blind if case else True)
+    blind = QCheckBox(
+        "Blind: hide the model's result and others' work until I have scored", checked=case.is_blind if case else True
+    )
 
     def accept() -> bool:
         if not _become(workspace, examiner.text()):
             return False
         if not case:
-            change_settings(lab=lines["lab"].text())
-        return save(
-            {**{name: line.text() for name, line in lines.items()}, "notes": notes.toPlainText()}, blind.isChecked()
-        )
+            change_settings(lab=lab.text())
+        return save(Details(number.text(), received.text(), lab.text(), notes.toPlainText()), blind.isChecked())
 
-    fields = {
-        "Case number": lines["number"],
-        "Exhibits": lines["exhibits"],
-        "Laboratory": lines["lab"],
-        "Examiner": examiner,
-    }
+    fields = {"Case number": number, "Exhibits received": received, "Laboratory": lab, "Examiner": examiner}
     ask(parent, title, {**fields, "Notes": notes, "": blind}, accept)

@@ -19,10 +19,10 @@ from workstation.gui import widgets
 from workstation.gui.dialogs.findings_view import FindingsView
 from workstation.gui.dialogs.questions import Questions
 from workstation.gui.panels.status import ProgressLine
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 _PATIENCE_MS = 3000
-_READING_TABLES = ("train", "validate", "pfqa")
+_READING_TABLES = ("train", "validate", "pfqa", "match")
 
 
 class CommandDialog(QDialog):

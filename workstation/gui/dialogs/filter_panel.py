@@ -10,8 +10,8 @@ from workstation.gui import widgets
 from workstation.gui.dialogs.command_dialog import CommandDialog
 from workstation.gui.dialogs.filter_views import DispersionView, VerdictBrowser
 from workstation.gui.dialogs.log_fields import TABLE_FILES, LogFields, offer_column_assignment, options
-from workstation.gui.workspace import Workspace
 from workstation.pfqa.filter_library import activate_filter
+from workstation.workspace.workspace import Workspace
 
 FILTER_FILES = "Filters (*.json)"
 _FILTER = "filter.json"

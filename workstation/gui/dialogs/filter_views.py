@@ -17,7 +17,7 @@ from workstation.gui import widgets
 from workstation.gui.dialogs.tables import TextTable
 from workstation.gui.plots import ChartPlot
 from workstation.gui.viewer.items import to_qimage
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 _PICTURE_SIDE = 360
 
@@ -41,13 +41,14 @@ class DispersionView(QWidget):
         self._map.draw(Chart("Dispersion map (held out)", "Share of images rejected", "Balanced rate on the rest", []))
         self.dots.setData([one["rejected"] for one in attributes], [one["rate"] for one in attributes])
         self._map.addItem(self.dots)
-        self._note.setText(
-            "Each dot is one texture attribute as a filter; click it to see its models."
-            f" {confused} confused ones are left out." * bool(attributes)
-        )
+        self._note.clear()
         self.models.clear()
         self._chosen.clear()
         if attributes:
+            self._note.setText(
+                "Each dot is one texture attribute as a filter; click it to see its models."
+                f" {confused} confused ones are left out."
+            )
             self.choose(int(np.argmax([one["rate"] for one in attributes])))
 
     def choose(self, number: int) -> None:

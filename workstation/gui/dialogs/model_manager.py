@@ -10,8 +10,8 @@ from workstation.core.findings import Findings, Table
 from workstation.core.model_info import ModelInfo
 from workstation.gui import widgets
 from workstation.gui.dialogs.command_dialog import CommandDialog
-from workstation.gui.workspace import Workspace
 from workstation.quality import library
+from workstation.workspace.workspace import Workspace
 
 _MODEL_FILES = f"Models (*{library.ENDING})"
 
@@ -53,7 +53,7 @@ class ModelManager(CommandDialog):
         self.state.setText("\n".join(failures))
         self.list.clear()
         for name in library.installed_models():
-            item = QListWidgetItem(name + " (active)" * (name == library.active_name()), self.list)
+            item = QListWidgetItem(f"{name} (active)" if name == library.active_name() else name, self.list)
             item.setData(Qt.ItemDataRole.UserRole, name)
             if name == library.active_name():
                 self.list.setCurrentItem(item)
@@ -79,9 +79,8 @@ class ModelManager(CommandDialog):
             for entry in reversed(library.activations())
         ]
         self.findings.clear()
-        self.findings.add(
-            Findings(name, notes, [Table("Activations", ["Time", "Who", "Model", "Hash"], history)] * bool(history))
-        )
+        tables = [Table("Activations", ["Time", "Who", "Model", "Hash"], history)] if history else []
+        self.findings.add(Findings(name, notes, tables))
 
     def _do(self, action: Callable[[], Any]) -> None:
         self.workspace.attempt(action)

@@ -3,27 +3,26 @@
 import pypdfium2
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QSpinBox, QWidget
 
 from workstation.casework.marks import Mark
-from workstation.core.levels import Palette
 from workstation.core.settings import change_settings, load_settings
 from workstation.gui import widgets
-from workstation.gui.jobs import Job
 from workstation.gui.panels.status import ProgressLine
 from workstation.gui.preferences import preferences
 from workstation.gui.viewer.items import to_qimage
-from workstation.gui.workspace import Workspace
 from workstation.report.case_report import Report, ReportOptions, build_report
+from workstation.workspace.jobs import Job
+from workstation.workspace.workspace import Workspace
 
 _PAGE_ZOOM = 1.2
 
 
 class ReportDialog(QDialog):
-    def __init__(self, parent: QWidget, workspace: Workspace, chosen: list[Mark], palette: Palette) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace, chosen: list[Mark]) -> None:
         super().__init__(parent, windowTitle="Report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._palette, self._scopes = workspace, palette, [chosen, workspace.case.marks()]
+        self._workspace, self._scopes = workspace, [chosen, workspace.case.marks()]
         self.report: Report | None = None
         self._job: Job | None = None
         self.scope = widgets.choice(
@@ -33,7 +32,6 @@ class ReportDialog(QDialog):
             }
         )
         self.page_size = widgets.choice({"a4": "A4", "letter": "Letter"})
-        self.reviewer = QLineEdit(maxLength=100)
         widgets.choose(self.page_size, preferences().value("page_size", "a4"))
         self.logo = widgets.PathField("None", "Pictures (*.png *.jpg *.jpeg)", load_settings().logo)
         self.with_trail = QCheckBox("Append the audit trail")
@@ -45,7 +43,6 @@ class ReportDialog(QDialog):
             {
                 "Marks": self.scope,
                 "Paper": self.page_size,
-                "Reviewer": self.reviewer,
                 "Logo": self.logo,
                 "": self.with_trail,
                 "Preview": self.page,
@@ -67,7 +64,6 @@ class ReportDialog(QDialog):
         for signal in (
             self.scope.currentIndexChanged,
             self.page_size.currentIndexChanged,
-            self.reviewer.textChanged,
             self.logo.edit.textChanged,
             self.with_trail.toggled,
         ):
@@ -97,17 +93,16 @@ class ReportDialog(QDialog):
 
     def _build(self) -> None:
         options = ReportOptions(
-            self.page_size.currentData(),
-            self.reviewer.text(),
-            self.logo.path,
-            self.with_trail.isChecked(),
-            self._palette,
+            page_size=self.page_size.currentData(),
+            logo=self.logo.path,
+            with_audit_trail=self.with_trail.isChecked(),
+            palette=self._workspace.palette,
         )
-        results, marks = self._workspace.results, self._scopes[self.scope.currentData()]
+        case, marks = self._workspace.case, self._scopes[self.scope.currentData()]
         self._settle(None, "Making the report…")
         self._job = self._workspace.jobs.start(
             "report",
-            lambda progress: build_report(results, marks, options, progress),
+            lambda progress: build_report(case, marks, options, progress),
             self._settle,
             lambda why: self._settle(None, why),
             self._progress.report,

@@ -7,15 +7,15 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QTabWidget, QWidget
 
-from workstation.casework.database import ENDING as CASE_ENDING
+from workstation.casework.case import ENDING as CASE_ENDING
 from workstation.core.findings import Chart, Series
 from workstation.core.paths import user_folder
 from workstation.gui import widgets
 from workstation.gui.dialogs.command_dialog import CommandDialog
 from workstation.gui.dialogs.log_fields import TABLE_FILES, LogFields, offer_column_assignment, options
 from workstation.gui.plots import ChartPlot
-from workstation.gui.workspace import Workspace
 from workstation.quality import library
+from workstation.workspace.workspace import Workspace
 
 _KINDS = {
     "labels": ("Labels", TABLE_FILES),
@@ -76,6 +76,7 @@ class _SourcesDialog(CommandDialog):
         shared = options(
             images=self.images.path, out_of=self.out_of.currentData(), with_unblind=self.with_unblind.isChecked()
         )
+        shared.append(f"--examiner={self.workspace.case.examiner}")
         self.run([command, *listed, *shared, *self._log_fields.arguments(), *arguments], then)
 
 

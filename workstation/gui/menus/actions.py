@@ -1,32 +1,20 @@
 """Menus as tables of actions, each with the condition under which it is enabled."""
 
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
-_TOOLBAR = (
-    *(
-        "Open",
-        "",
-        "Fit",
-        "1:1",
-        "Side by side",
-        "",
-        "Rectangle",
-        "Polygon",
-        "Ruler",
-        "Minutiae",
-        "",
-        "Undo",
-        "Redo",
-        "",
-        "Report",
-    ),
+Condition = Callable[[], object]
+_TOOLBAR_GROUPS = (
+    ("Open",),
+    ("Fit", "1:1", "Side by side"),
+    ("Rectangle", "Polygon", "Ruler", "Minutiae"),
+    ("Undo", "Redo"),
+    ("Report",),
 )
 
 
@@ -37,7 +25,7 @@ class Actions:
         self.window, self.workspace = window, workspace
         self.named: dict[str, QAction] = {}
         self._on_toolbar: dict[str, QAction] = {}
-        self._conditions: dict[QAction, Callable[[], Any]] = {}
+        self._conditions: dict[QAction, Condition] = {}
         workspace.changed.connect(self.refresh)
 
     def menu(self, title: str) -> QMenu:
@@ -47,27 +35,39 @@ class Actions:
         self,
         menu: QMenu,
         text: str,
-        run: Callable[..., Any],
+        run: Callable[[], object],
+        *,
         key: str = "",
-        when: Callable[[], Any] | None = None,
-        short: str = "",
-        checked: bool | None = None,
+        when: Condition | None = None,
+        toolbar: str = "",
     ) -> QAction:
-        """With `checked` it is a switch, and `run` gets its state."""
+        """`key` may name several, with spaces between. `toolbar` is its name there."""
         action = self.named[text.replace("&", "").rstrip("…")] = menu.addAction(text)
         action.setShortcuts([QKeySequence(one) for one in key.split()])
-        if short:
-            action.setIconText(short)
-            self._on_toolbar[short] = action
-        action.setToolTip(
-            f"{text.replace('&', '')}  {action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)}"
-        )
-        action.setCheckable(checked is not None)
-        action.setChecked(bool(checked))
-        arguments = (lambda: ()) if checked is None else (lambda: (action.isChecked(),))
-        action.triggered.connect(lambda: self.workspace.attempt(lambda: run(*arguments())))
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{text.replace('&', '')}  {shortcut}")
+        action.triggered.connect(lambda: self.workspace.attempt(run))
+        if toolbar:
+            action.setIconText(toolbar)
+            self._on_toolbar[toolbar] = action
         if when:
             self._conditions[action] = when
+        return action
+
+    def add_switch(
+        self,
+        menu: QMenu,
+        text: str,
+        run: Callable[[bool], object],
+        *,
+        is_on: bool = False,
+        key: str = "",
+        when: Condition | None = None,
+        toolbar: str = "",
+    ) -> QAction:
+        action: QAction = self.add(menu, text, lambda: run(action.isChecked()), key=key, when=when, toolbar=toolbar)
+        action.setCheckable(True)
+        action.setChecked(is_on)
         return action
 
     def refresh(self) -> None:
@@ -79,5 +79,7 @@ class Actions:
         toolbar.setObjectName("Tools")
         toolbar.setMovable(False)
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        for short in _TOOLBAR:
-            toolbar.addAction(self._on_toolbar[short]) if short else toolbar.addSeparator()
+        for group in _TOOLBAR_GROUPS:
+            if toolbar.actions():
+                toolbar.addSeparator()
+            toolbar.addActions([self._on_toolbar[name] for name in group])

@@ -4,51 +4,48 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from workstation.casework import verification
-from workstation.casework.case import Case
-from workstation.casework.database import ENDING, is_case
-from workstation.casework.originals import Originals
+from workstation.casework.case import ENDING, Case, is_case
+from workstation.casework.intake import add_files
+from workstation.casework.integrity import Integrity
+from workstation.casework.view import Details
 from workstation.core.progress import Progress
 from workstation.formats.folders import IMAGE_ENDINGS, find_images
 from workstation.gui import widgets
 from workstation.gui.dialogs.case_details import ask_case_details, ask_examiner
+from workstation.gui.dialogs.exhibits import ask_exhibit
 from workstation.gui.menus.actions import Actions
 from workstation.gui.menus.output_menu import add_output_actions
 from workstation.gui.panels.status import ProgressLine, run_modally
 from workstation.gui.panels.welcome import sample_paths
 from workstation.gui.panels.worklist import Worklist
 from workstation.gui.preferences import preferences
-from workstation.gui.viewer.viewer import Viewer
 
 CASE_FILES = f"Cases (*{ENDING})"
 _RECENT = 10
 
 
 class FileMenu:
-    def __init__(self, actions: Actions, worklist: Worklist, viewer: Viewer) -> None:
+    def __init__(self, actions: Actions, worklist: Worklist) -> None:
         self._window, workspace = actions.window, actions.workspace
         self._workspace, self.opening = workspace, ProgressLine(self._cancel_opening)
         menu = actions.menu("&File")
-        actions.add(menu, "&Open images…", self.open_images, "Ctrl+O", short="Open")
-        actions.add(menu, "Open a &folder…", self.open_folder, "Ctrl+Shift+O")
-        actions.add(
-            menu, "Open the samples", lambda: self.open_paths(sample_paths()), when=lambda: not workspace.case.path
-        )
+        add = partial(actions.add, menu)
+        add("&Open images…", self.open_images, key="Ctrl+O", toolbar="Open")
+        add("Open a &folder…", self.open_folder, key="Ctrl+Shift+O")
+        add("Open the samples", lambda: self.open_paths(sample_paths()), when=lambda: not workspace.case.path)
         self.recent_menu = menu.addMenu("Open &recent")
         self.recent_menu.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
-        actions.add(menu, "&New case…", self.new_case, "Ctrl+N")
-        actions.add(menu, "Open a &case…", self.open_case, "Ctrl+K")
-        actions.add(
-            menu, "&Save as a case…", self.save_as_case, "Ctrl+S", lambda: workspace.mark and not workspace.case.path
+        add("&New case…", self.new_case, key="Ctrl+N")
+        add("Open a &case…", self.open_case, key="Ctrl+K")
+        add(
+            "&Save as a case…", self.save_as_case, key="Ctrl+S", when=lambda: workspace.mark and not workspace.case.path
         )
-        actions.add(
-            menu, "Close", lambda: workspace.open(None), "Ctrl+W", lambda: workspace.mark or workspace.case.path
-        )
+        add("Close", lambda: workspace.open(None), key="Ctrl+W", when=lambda: workspace.mark or workspace.case.path)
         menu.addSeparator()
-        add_output_actions(actions, menu, worklist, viewer)
+        add_output_actions(actions, menu, worklist)
         menu.addSeparator()
-        actions.add(menu, "&Quit", self._window.close, "Ctrl+Q")
+        add("&Quit", self._window.close, key="Ctrl+Q")
         workspace.opened.connect(self.opening.hide)
 
     def _recent(self) -> list[str]:
@@ -82,14 +79,12 @@ class FileMenu:
         self._note_recent([str(path)])
         case = workspace.case
 
-        def checked(result: verification.Verification) -> None:
+        def checked(result: Integrity) -> None:
             if result.problems:
                 workspace.notice.emit(str(result))
                 widgets.tell(self._window, str(result))
 
-        workspace.jobs.start(
-            "verify", lambda progress: verification.verify(case, progress), checked, workspace.notice.emit
-        )
+        workspace.jobs.start("check", case.check, checked, workspace.notice.emit)
         if case.is_read_only:
             workspace.notice.emit(
                 "This case is read-only. You can look at it, but nothing can be recorded, assessed or exported."
@@ -106,29 +101,32 @@ class FileMenu:
         elif cases:
             self.show_case(Path(cases[0]))
         elif images and self._workspace.case.path:
-            question = (
-                f"Copy {Path(images[0]).name}{f' and {len(images) - 1} more' * (len(images) > 1)} into this case?"
-                " Originals cannot be taken out again."
-            )
-            widgets.confirm(self._window, question, "Add to the case", lambda: self._add(images))
+            others = f" and {len(images) - 1:,} more" if len(images) > 1 else ""
+            note = f"Copy {Path(images[0]).name}{others} into this case? Originals cannot be taken out again."
+            ask_exhibit(self._window, self._workspace, note, partial(self._add, images))
         elif images:
             self._add(images)
 
-    def _add(self, paths: Sequence[str]) -> None:
-        workspace, originals = self._workspace, self._workspace.originals
+    def _add(self, paths: Sequence[str], exhibit: str = "") -> None:
+        workspace, case = self._workspace, self._workspace.case
 
         def show(number: int) -> None:
-            if originals is workspace.originals:
+            if case is workspace.case:
                 workspace.show(number)
+
+        def tell(message: str) -> None:
+            workspace.jobs.later(partial(workspace.notice.emit, message))
 
         def add(progress: Progress) -> None:
             is_first = True
-            for outcome in originals.add_all(list(find_images(paths, workspace.notice.emit)), progress):
-                if isinstance(outcome, str):
-                    workspace.notice.emit(outcome)
-                elif is_first:
+            for added in add_files(case, list(find_images(paths, tell)), exhibit=exhibit, progress=progress):
+                for message in filter(None, [added.remark, *added.failures]):
+                    tell(message)
+                if added.held and case.path:
+                    tell(f"{added.held[0].source.file_name} is in the case already, and was left as it is.")
+                if is_first and added.marks:
                     is_first = False
-                    workspace.jobs.later(partial(show, outcome[0].id))
+                    workspace.jobs.later(partial(show, added.marks[0].id))
 
         def failed(message: str) -> None:
             self.opening.hide()
@@ -144,17 +142,17 @@ class FileMenu:
     def _create_case(self, title: str, from_quick_look: bool) -> None:
         workspace = self._workspace
 
-        def create(details: dict[str, str], blind: bool) -> bool:
-            path = widgets.pick_output(self._window, title, f"{details['number'] or 'case'}{ENDING}", CASE_FILES)
+        def create(details: Details, blind: bool) -> bool:
+            path = widgets.pick_output(self._window, title, f"{details.number or 'case'}{ENDING}", CASE_FILES)
             if not path:
                 return False
             self._cancel_opening()
             workspace.assessor.cancel()
-            source = workspace.originals if from_quick_look else Originals(Case(None, workspace.case.examiner))
+            source = workspace.case if from_quick_look else Case(None, workspace.case.examiner)
             run_modally(
                 self._window,
                 workspace,
-                lambda progress: source.save_as_case(path, details, blind, progress),
+                lambda progress: source.save_as(path, details, blind, progress),
                 lambda _: self.show_case(path),
             )
             return True

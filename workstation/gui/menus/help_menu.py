@@ -38,7 +38,7 @@ def add_help_menu(actions: Actions) -> None:
         dialog.show()
 
     menu = actions.menu("&Help")
-    actions.add(menu, "&Keys", show_keys, "F1")
+    actions.add(menu, "&Keys", show_keys, key="F1")
     actions.add(menu, "&Self-test…", lambda: SelfTestDialog(actions.window, actions.workspace).show())
     actions.add(
         menu,

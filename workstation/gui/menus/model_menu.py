@@ -15,11 +15,15 @@ from workstation.pfqa.filter_library import activate_filter
 
 
 class ModelMenu:
-    """Each of its windows is made once, so that closing and reopening one keeps what it holds."""
+    """Each of its windows is made once, so that closing and reopening one keeps what it holds.
+
+    Each examiner has their own, since findings can give scores that are still blind to the next.
+    """
 
     def __init__(self, actions: Actions) -> None:
         self._window, self._workspace = actions.window, actions.workspace
-        self.dialogs: dict[Callable[..., QDialog], QDialog] = {}
+        self.dialogs: dict[tuple[Callable[..., QDialog], str], QDialog] = {}
+        self._workspace.examiner_changed.connect(self._hide_all)
         menu = actions.menu("M&odel")
         actions.add(menu, "&Retrain…", lambda: self._show(TrainingDialog))
         actions.add(menu, "&Validate…", lambda: self._show(ValidationDialog))
@@ -31,14 +35,19 @@ class ModelMenu:
             menu,
             "Stop using the filter",
             lambda: self._use_filter(None),
-            when=lambda: self._workspace.results.filter_sha256,
+            when=lambda: self._workspace.case.results.filter_sha256,
         )
 
     def _show(self, kind: Callable[..., QDialog]) -> None:
-        if kind not in self.dialogs:
-            self.dialogs[kind] = kind(self._window, self._workspace)
-        self.dialogs[kind].show()
-        self.dialogs[kind].raise_()
+        key = kind, self._workspace.case.examiner
+        if key not in self.dialogs:
+            self.dialogs[key] = kind(self._window, self._workspace)
+        self.dialogs[key].show()
+        self.dialogs[key].raise_()
+
+    def _hide_all(self) -> None:
+        for dialog in self.dialogs.values():
+            dialog.hide()
 
     def _use_saved_filter(self) -> None:
         if path := widgets.pick_file(self._window, "Use a filter", FILTER_FILES):

@@ -13,11 +13,10 @@ from workstation.gui.menus.actions import Actions
 from workstation.gui.panels.status import run_modally
 from workstation.gui.panels.worklist import Worklist
 from workstation.gui.viewer.items import to_qimage
-from workstation.gui.viewer.viewer import Viewer
 from workstation.report import exports, overlays
 
 
-def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist, viewer: Viewer) -> None:
+def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist) -> None:
     window, workspace = actions.window, actions.workspace
 
     def stem() -> str:
@@ -30,29 +29,30 @@ def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist, viewer
         from workstation.gui.dialogs.report_dialog import ReportDialog  # reportlab would slow the window's start
 
         workspace.save_pending()
-        ReportDialog(window, workspace, worklist.selected(), viewer.level_palette).open()
+        ReportDialog(window, workspace, worklist.selected()).open()
 
     def export(kind: str) -> None:
         ending = re.findall(r"\*(\.\w+)", exports.FORMATS[kind])[0]
         if path := widgets.pick_output(
             window, "Export", f"{'scores' if kind == 'csv' else stem()}{ending}", exports.FORMATS[kind]
         ):
+            workspace.save_pending()
             marks = workspace.case.marks() if kind == "csv" else worklist.selected()
             run_modally(
-                window, workspace, partial(exports.export, workspace.results, marks, kind, path), lambda _: saved(path)
+                window, workspace, partial(exports.export, workspace.case, marks, kind, path), lambda _: saved(path)
             )
 
     def with_overlay(path: Path | None) -> None:
-        case, originals, mark, assessment = workspace.case, workspace.originals, workspace.mark, workspace.assessment
-        assert mark and assessment
+        case, mark, scene = workspace.case, workspace.mark, workspace.scene
+        assert mark and scene
 
         def draw(_progress: Progress) -> object:
-            picture = overlays.overlay(originals.image(mark), assessment, viewer.level_palette)
+            picture = overlays.overlay(scene)
             if not path:
                 return to_qimage(picture[mark.box.slices]).copy()
-            data = overlays.encoded(picture, assessment.scale, as_tiff=path.suffix.lower() in (".tif", ".tiff"))
+            data = overlays.encoded(picture, scene.scale, as_tiff=path.suffix.lower() in (".tif", ".tiff"))
             output = exports.output_from(case, path, PICTURE)
-            return exports.deliver(case, output, data, "Export", {"format": "overlay", "marks": [mark.id]})
+            return case.deliver(output, data, "Export", [mark.id], format="overlay")
 
         run_modally(
             window, workspace, draw, lambda image: saved(path) if path else QApplication.clipboard().setImage(image)
@@ -64,9 +64,11 @@ def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist, viewer
         ):
             with_overlay(path)
 
-    actions.add(menu, "Re&port…", report, "Ctrl+P", lambda: workspace.mark, short="Report")
+    actions.add(menu, "Re&port…", report, key="Ctrl+P", when=lambda: workspace.mark, toolbar="Report")
     submenu = menu.addMenu("&Export")
     for kind, words in exports.FORMATS.items():
         actions.add(submenu, f"{words.partition(' (')[0]}…", partial(export, kind), when=lambda: workspace.mark)
     actions.add(submenu, "Overlay as PNG or TIFF…", export_overlay, when=lambda: workspace.assessment)
-    actions.add(menu, "Cop&y the overlay", lambda: with_overlay(None), "Ctrl+Shift+C", lambda: workspace.assessment)
+    actions.add(
+        menu, "Cop&y the overlay", lambda: with_overlay(None), key="Ctrl+Shift+C", when=lambda: workspace.assessment
+    )

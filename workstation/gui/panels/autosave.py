@@ -1,20 +1,20 @@
 """Saves what is typed or dragged a moment after it stops changing, and always before the mark is left."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from workstation.casework.audit import Key
-from workstation.gui.workspace import Workspace
+from workstation.casework.edits import Change
+from workstation.workspace.workspace import Workspace
 
 
 class Autosave:
     def __init__(self, panel: QWidget, workspace: Workspace, refresh: Callable[[], None]) -> None:
         self._workspace, self._refresh = workspace, refresh
-        self._pending: dict[Key, tuple[str, Any, Any]] = {}
+        self._pending: dict[str, Change[Any]] = {}
         self._is_filling = False
         self._timer = QTimer(panel, singleShot=True, interval=500, timeout=self.flush)
         workspace.leaving_mark.connect(self.flush)
@@ -27,16 +27,13 @@ class Autosave:
             self._refresh()
             self._is_filling = False
 
-    def note(self, action: str, key: Key, value: Any) -> None:
+    def note(self, field: str, change: Change[Any]) -> None:
+        """The first change of a field is kept up to date, since it knows what the examiner began from."""
         if not self._is_filling:
-            before = self._pending[key][2] if key in self._pending else self._workspace.case.store.get(key)
-            self._pending[key] = action, value, before
+            self._pending[field] = replace(self._pending.get(field, change), new=change.new)
             self._timer.start()
 
     def flush(self) -> None:
-        case = self._workspace.case
-        for key, (action, value, before) in list(self._pending.items()):
-            del self._pending[key]
-            self._workspace.edit(
-                partial(case.change, action, {key: value}, {key: before}), value if isinstance(value, str) else ""
-            )
+        while self._pending:
+            change = self._pending.pop(next(iter(self._pending)))
+            self._workspace.apply(change, unsaved=change.new if isinstance(change.new, str) else "")

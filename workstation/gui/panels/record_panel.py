@@ -5,13 +5,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
-from workstation.casework.records import COMPLEXITIES, VALUES, Record
+from workstation.casework.analysis import COMPLEXITIES, VALUES, Analysis
+from workstation.casework.edits import DecideValue, Write
 from workstation.core.levels import CONFIDENCE_COLOURS
 from workstation.gui.panels.autosave import Autosave
 from workstation.gui.viewer.minutia_tool import MinutiaTool, adopt_machine_minutiae
 from workstation.gui.viewer.viewer import Viewer
 from workstation.gui.widgets import button, choice, choose, column, form, holding, label, row, swatch
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 
 class RecordPanel(QWidget):
@@ -35,11 +36,12 @@ class RecordPanel(QWidget):
         for place, colour in enumerate(CONFIDENCE_COLOURS.values()):
             self.styles["colour"].setItemIcon(place, swatch(colour))
         self.adopt_button = button("Adopt the machine's", lambda: adopt_machine_minutiae(workspace))
-        self._count = label(bold=True)
+        self._count, self.history = label(bold=True), label(faint=True)
         fields = form({name.capitalize(): field for name, field in (self.choices | self.lines).items()})
         self._form = holding(
             column(
                 fields,
+                self.history,
                 self.notes,
                 self._count,
                 row(*self.styles.values()),
@@ -63,8 +65,9 @@ class RecordPanel(QWidget):
             box.activated.connect(lambda _, name=name, box=box: self._restyle(name, box.currentData()))
 
     def _record(self, field: str, value: str, at_once: bool = False) -> None:
-        if self._workspace.mark and self._workspace.can_record:
-            self._autosave.note("Record", self._workspace.case.own_key(self._workspace.mark, field), value or None)
+        mark = self._workspace.mark
+        if mark and self._workspace.can_record:
+            self._autosave.note(field, DecideValue(mark, value) if field == "value" else Write(mark, value, field))
             if at_once:
                 self._autosave.flush()
 
@@ -72,28 +75,28 @@ class RecordPanel(QWidget):
         def style() -> dict[str, Any]:
             return {name: box.currentData() for name, box in self.styles.items()}
 
-        self._viewer.bar.switches["own"].setChecked(True)
+        self._workspace.layers.switch("own", True)
         self._viewer.use_tool(MinutiaTool(self._viewer.tool_sketch, self._workspace, style))
         self._viewer.setFocus()
 
     def _restyle(self, name: str, value: str) -> None:
-        if isinstance(tool := self._viewer.pane.tool, MinutiaTool):
+        if isinstance(tool := self._viewer.tool, MinutiaTool):
             tool.restyle(**{name: value})
 
     def refresh(self) -> None:
         workspace = self._workspace
-        record = (
-            workspace.mark.record(workspace.case.examiner) if workspace.mark and workspace.case.examiner else Record("")
-        )
+        analysis = workspace.mark.analysis if workspace.mark else Analysis("")
         self._form.setVisible(bool(workspace.case.path))
         self._invitation.setVisible(not workspace.case.path)
         self._form.setEnabled(workspace.can_record)
         self.adopt_button.setEnabled(bool(workspace.assessment and workspace.assessment.minutiae))
-        self._count.setText(f"My minutiae: {len(record.minutiae)}")
+        self._count.setText(f"My minutiae: {len(analysis.markup.minutiae)}")
+        self.history.setText("\n".join(analysis.values_in_words()))
+        self.history.setVisible(bool(analysis.values))
         for name, box in self.choices.items():
-            choose(box, getattr(record, name))
+            choose(box, getattr(analysis, name))
         for name, line in self.lines.items():
-            if line.text() != getattr(record, name):
-                line.setText(getattr(record, name))
-        if self.notes.toPlainText() != record.notes:
-            self.notes.setPlainText(record.notes)
+            if line.text() != getattr(analysis, name):
+                line.setText(getattr(analysis, name))
+        if self.notes.toPlainText() != analysis.notes:
+            self.notes.setPlainText(analysis.notes)

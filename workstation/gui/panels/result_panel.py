@@ -1,137 +1,144 @@
-"""What the model says about the mark on screen."""
+"""What the model says about the mark on screen, and what examiners have said."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from workstation.casework.analysis import Analysis
 from workstation.casework.marks import Mark
-from workstation.casework.records import VALUES, review_reason
 from workstation.core import levels
 from workstation.core.assessment import Assessment
 from workstation.gui.plots import DistributionPlot
-from workstation.gui.viewer.viewer import Viewer
 from workstation.gui.widgets import button, column, holding, label, row, swatch, tooltip
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
+
+_MOST_REGIONS_NAMED = 12
+
+
+def _opinions(analysis: Analysis) -> str:
+    return f"{analysis.examiner}: {'. '.join(analysis.scores_in_words() + analysis.values_in_words()) or 'no score'}"
+
+
+def _regions(assessment: Assessment) -> str:
+    if len(assessment.regions) < 2:
+        return ""
+    scores = ", ".join(f"{region.quality:.0f}" for region in assessment.regions[:_MOST_REGIONS_NAMED])
+    return f"{len(assessment.regions)} separate marks, scoring {scores}. The best is shown."
+
+
+class _LevelTable(QGridLayout):
+    """The area and the minutiae at each level, highest first."""
+
+    def __init__(self) -> None:
+        super().__init__(verticalSpacing=2)
+        self.setColumnStretch(1, 1)
+        self._rows = {level: [QLabel(), *(label(wrap=False) for _ in range(3))] for level in levels.LEVELS}
+        header = [QLabel(), *(label(name, faint=True, wrap=False) for name in ("Level", "Area, mm²", "Minutiae"))]
+        for line, cells in enumerate([header, *reversed(self._rows.values())]):
+            for place, cell in enumerate(cells):
+                side = Qt.AlignmentFlag.AlignRight if place > 1 else Qt.AlignmentFlag.AlignLeft
+                self.addWidget(cell, line, place, side)
+
+    def fill(self, assessment: Assessment, palette: levels.Palette) -> None:
+        for level, area, count in zip(levels.LEVELS, assessment.area_mm2, assessment.minutiae_per_level, strict=True):
+            colour, name, area_cell, count_cell = self._rows[level]
+            colour.setPixmap(swatch(palette.colour(level)))
+            name.setText(f"{level}  {levels.LEVEL_NAMES[level]} ({levels.level_range(level)})")
+            area_cell.setText(f"{area:.0f}")
+            count_cell.setText(str(count))
 
 
 class ResultPanel(QWidget):
-    def __init__(
-        self, workspace: Workspace, viewer: Viewer, reveal: Callable[[], None], split: Callable[[], None]
-    ) -> None:
+    def __init__(self, workspace: Workspace, reveal: Callable[[], None], split: Callable[[], None]) -> None:
         super().__init__()
-        self._workspace, self._viewer = workspace, viewer
+        self._workspace = workspace
         self.headline, self.explanation = label(size=1.35, bold=True), label(faint=True)
         self.score, self.spread = label(size=3, bold=True, wrap=False), label()
-        self.plot = DistributionPlot()
-        self.reveal_button = button("Reveal without scoring", reveal)
-        self.split_button = button("", split)
-        self.regions = label()
-        self.verdict = label(bold=True)
-        self.opinions = label()
-        self.review = label(bold=True)
-        self.scale, self.model = label(), label(faint=True)
-        grid = QGridLayout(verticalSpacing=2)
-        grid.setColumnStretch(1, 1)
-        self._cells = [[QLabel(), label(wrap=False), label(wrap=False), label(wrap=False)] for _ in levels.LEVELS]
-        for line, cells in enumerate(
-            [
-                [QLabel(), *(label(name, faint=True, wrap=False) for name in ("Level", "Area, mm²", "Minutiae"))],
-                *self._cells[::-1],
-            ]
-        ):
-            for place, cell in enumerate(cells):
-                grid.addWidget(
-                    cell, line, place, Qt.AlignmentFlag.AlignRight if place > 1 else Qt.AlignmentFlag.AlignLeft
-                )
+        self.plot, self._levels = DistributionPlot(), _LevelTable()
+        self.reveal_button, self.split_button = button("Reveal without scoring", reveal), button("", split)
+        self.verdict, self.review = label(bold=True), label(bold=True)
+        self.regions, self.opinions, self.scale, self.processing = label(), label(), label(), label()
+        self.model = label(faint=True)
         top = row(self.score, self.spread)
         top.setStretch(1, 1)
         top.setSpacing(12)
-        self._figures = holding(column(top, self.plot, grid))
-        parts = (
-            self.headline,
-            self.explanation,
-            self.reveal_button,
-            self._figures,
-            self.verdict,
-            self.regions,
-            self.split_button,
+        self._figures = holding(column(top, self.plot, self._levels))
+        state = self.headline, self.explanation, self.reveal_button
+        results = self._figures, self.verdict, self.regions, self.split_button
+        self.setLayout(
+            column(*state, *results, self.review, self.opinions, self.scale, self.processing, self.model, None)
         )
-        self.setLayout(column(*parts, self.review, self.opinions, self.scale, self.model, None))
         workspace.changed.connect(self.refresh)
 
-    def _state(self, mark: Mark | None, assessment: Assessment | None) -> tuple[str, str]:
-        workspace = self._workspace
+    def _state(self, mark: Mark | None) -> tuple[str, str]:
+        workspace, assessment = self._workspace, self._workspace.assessment
         if not mark:
             return "", "Open a mark to see its quality."
         if failure := workspace.load_failure or workspace.assessor.failure(mark):
             return "Something is wrong", failure
-        if not workspace.case.may_see(mark):
+        if not mark.is_open and mark.awaits_my_verification:
+            return (
+                "Blind: your analysis first",
+                "The model's result and the other analysis appear once you have signed yours.",
+            )
+        if not mark.is_open:
             return (
                 "Blind: your score first",
-                "The model's result and other examiners' records appear once you have scored this mark.",
+                "The model's result and other examiners' work appear once you have scored this mark.",
             )
-        if not mark.assessment:
+        if not mark.is_assessed:
             return ("Not assessed", "The case is read-only.") if workspace.case.is_read_only else ("Assessing…", "")
-        return (
-            ("No ridge detail", "The model found no friction ridges here, so it gives no score.")
-            if assessment and not assessment.regions
-            else ("", assessment.note if assessment else "")
-        )
+        if assessment and not assessment.regions:
+            return (
+                "No ridge detail",
+                f"The model found no friction ridges here, so it gives no score. {assessment.note}",
+            )
+        return "", assessment.note if assessment else ""
+
+    def _texts(self, mark: Mark) -> dict[QLabel, str]:
+        scale, assessment = self._workspace.assessed.scale, self._workspace.assessment
+        texts = {
+            self.opinions: "\n".join(map(_opinions, mark.analyses.values())),
+            self.scale: f"Scale: {scale}. {scale.doubt}".strip() if scale else "Scale: not known.",
+        }
+        if mark.review_reason:
+            texts[self.review] = f"⚑ {mark.review_reason}"
+        if verdict := self._workspace.case.results.verdict(mark):
+            texts[self.verdict] = f"Filter '{verdict.filter_name}' advises: {verdict}"
+        if assessment:
+            model = assessment.model
+            texts[self.regions] = _regions(assessment)
+            texts[self.processing] = " ".join(f"{step}." for step in self._workspace.assessed.processing)
+            texts[self.model] = f"Model {model.name} {model.version}. {model.basis} {model.limits}"
+        return texts
 
     def refresh(self) -> None:
-        workspace, palette = self._workspace, self._viewer.level_palette
-        mark, assessment = workspace.mark, workspace.assessment
-        records = workspace.case.visible_records(mark) if mark else []
-        regions = assessment.regions if assessment else ()
-        scale = mark and mark.scale(assessment)
-        verdict = mark and workspace.results.verdict(mark)
-        opinions = (
-            f"{r.examiner}: {'; '.join(filter(None, [r.score and str(r.score), VALUES.get(r.value)])) or 'no score'}"
-            for r in records
+        workspace, mark = self._workspace, self._workspace.mark
+        texts = self._texts(mark) if mark else {}
+        texts[self.headline], texts[self.explanation] = self._state(mark)
+        lines = self.regions, self.verdict, self.review, self.opinions, self.scale, self.processing, self.model
+        for line in (self.headline, self.explanation, *lines):
+            line.setText(texts.get(line, ""))
+            line.setVisible(bool(line.text()))
+        self.reveal_button.setVisible(bool(mark and workspace.can_sign and not mark.is_open))
+        separate = len(workspace.assessed.separate_marks)
+        self.split_button.setVisible(bool(separate) and workspace.can_edit)
+        self.split_button.setText(f"List its {separate} separate marks")
+        self._show_figures(mark, workspace.assessment)
+
+    def _show_figures(self, mark: Mark | None, assessment: Assessment | None) -> None:
+        summary = assessment.summary if assessment else None
+        self._figures.setVisible(bool(summary))
+        self.score.setText(f"{summary.mean:.0f}" if summary else "")
+        if not (mark and assessment and summary):
+            self.spread.clear()
+            return
+        low, high = summary.interval
+        self.spread.setText(
+            f"Quality, out of 100\n90% interval {low} to {high}\nMedian {summary.median}, deviation {summary.sd:.1f}"
         )
-        reason = review_reason(records, assessment and assessment.quality)
-        texts = {
-            **dict(zip((self.headline, self.explanation), self._state(mark, assessment), strict=True)),
-            self.regions: (
-                f"{len(regions)} separate marks, scoring {', '.join(f'{r.quality:.0f}' for r in regions[:12])}."
-                " The best is shown."
-            )
-            * (len(regions) > 1),
-            self.verdict: f"Filter '{verdict.filter_name}' advises: {verdict}" if verdict else "",
-            self.review: reason and f"⚑ {reason}",
-            self.opinions: "\n".join(opinions),
-            self.scale: f"Scale: {scale or 'not known'}. {scale.doubt if scale else ''}".strip() if mark else "",
-            self.model: (
-                f"Model {assessment.model.name} {assessment.model.version}."
-                f" {assessment.model.basis} {assessment.model.limits}"
-            )
-            if assessment
-            else "",
-        }
-        for widget, text in texts.items():
-            widget.setText(text)
-            widget.setVisible(bool(text))
-        self.reveal_button.setVisible(bool(mark and workspace.can_record and not workspace.case.may_see(mark)))
-        self.split_button.setVisible(len(regions) > 1)
-        self.split_button.setText(f"List them as {len(regions)} marks")
-        self._figures.setVisible(bool(regions))
-        self.score.setText(f"{regions[0].quality:.0f}" if regions else "")
-        if assessment and (summary := assessment.summary):
-            self.model.setToolTip(tooltip(f"{assessment.model.data}\nSHA-256 {assessment.model.sha256}"))
-            self.spread.setText(
-                "Quality, out of 100\n90% interval {} to {}\nMedian {}, deviation {:.1f}".format(
-                    *summary.interval, summary.median, summary.sd
-                )
-            )
-            self.plot.draw(regions[0], [record.score for record in records if record.score], palette)
-            for level, cells, area, count in zip(
-                levels.LEVELS, self._cells, assessment.area_mm2, assessment.minutiae_per_level, strict=True
-            ):
-                cells[0].setPixmap(swatch(palette.colour(level)))
-                for cell, text in zip(
-                    cells[1:],
-                    (f"{level}  {levels.LEVEL_NAMES[level]} ({levels.level_range(level)})", f"{area:.0f}", str(count)),
-                    strict=True,
-                ):
-                    cell.setText(text)
+        self.model.setToolTip(tooltip(f"{assessment.model.data}\nSHA-256 {assessment.model.sha256}"))
+        scores = [analysis.score for analysis in mark.analyses.values() if analysis.score]
+        self.plot.draw(assessment.regions[0], scores, self._workspace.palette)
+        self._levels.fill(assessment, self._workspace.palette)

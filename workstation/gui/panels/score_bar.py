@@ -4,11 +4,12 @@ from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from workstation.casework.records import SIGMAS
+from workstation.casework.analysis import SIGMAS
+from workstation.casework.edits import GiveScore
 from workstation.gui.panels.worklist import Worklist
 from workstation.gui.preferences import preferences
 from workstation.gui.widgets import button, choice, choose, column, label, row
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 
 class ScoreBar(QWidget):
@@ -45,7 +46,7 @@ class ScoreBar(QWidget):
             return
         following = self._worklist.neighbour(1)  # before the score can move this mark in the list
         given = int(self.field.text()), self.out_of.currentData(), self.confidence.currentData()
-        if workspace.edit(lambda: workspace.case.score(mark, *given)):
+        if workspace.apply(GiveScore(mark, *given)):
             self.field.clear()
             self._resting_focus.setFocus()
             if go_on and following:
@@ -55,9 +56,7 @@ class ScoreBar(QWidget):
         workspace = self._workspace
         self.setVisible(bool(workspace.case.path))
         self.setEnabled(workspace.can_record)
-        own = (
-            workspace.mark.record(workspace.case.examiner).score if workspace.mark and workspace.case.examiner else None
-        )
+        own = workspace.mark.analysis.score if workspace.mark else None
         hint = (
             "Type a score; Enter goes on." if workspace.case.examiner else "To score, give your name in the Case menu."
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QProgressDialog, QWidget
 
 from workstation.core.progress import Progress
 from workstation.gui.widgets import TITLE, button, label, row, tell
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 
 class Notices(QFrame):
@@ -28,7 +28,8 @@ class Notices(QFrame):
     def add(self, message: str) -> None:
         if message not in self.messages[-20:]:
             self.messages.append(message)
-        self._text.setText(message[:400] + f" (and {len(self.messages) - 1} more)" * (len(self.messages) > 1))
+        others = len(self.messages) - 1
+        self._text.setText(f"{message[:400]} (and {others} more)" if others else message[:400])
         self._more.setVisible(len(self.messages) > 1 or len(message) > 400)
         self.show()
 

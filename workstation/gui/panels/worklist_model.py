@@ -1,100 +1,79 @@
-"""The marks of the open case as a sorted, filtered list."""
+"""The worklist's rows, as Qt wants them."""
 
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QImage
 
 from workstation.casework.marks import Mark
-from workstation.casework.records import review_reason
-from workstation.formats.folders import natural_order
 from workstation.gui.widgets import tooltip
-from workstation.gui.workspace import Workspace
+from workstation.workspace.listing import Heading, Listing
+from workstation.workspace.workspace import Workspace
 
-ORDERS = {"added": "As added", "name": "By name", "best": "Best first", "worst": "Worst first"}
-FILTERS = {"all": "All marks", "unscored": "Not scored by me", "review": "For review", "ineffective": "Ineffective"}
 _KEPT_THUMBNAILS = 1500
 Index = QModelIndex | QPersistentModelIndex
 
 
 class WorklistModel(QAbstractListModel):
-    """What an examiner may not yet see does not affect order, filter or search either."""
+    """`ids` are the listed marks, and `rows` has the headings among them."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.workspace, self.ids = workspace, list[int]()
-        self._order, self._filter, self._search = "added", "all", ""
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self.workspace, self._listing = workspace, Listing()
+        self.rows: list[Heading | int] = []
+        self.ids: list[int] = []
+        self.row_of: dict[Heading | int, int] = {}
         self._thumbnails: dict[int, QImage] = {}
         self._soon = QTimer(self, singleShot=True, interval=60, timeout=self.rebuild)
         workspace.opened.connect(self._start_over)
-        workspace.marks_changed.connect(lambda _numbers: self._soon.isActive() or self._soon.start())
+        workspace.examiner_changed.connect(self.rebuild)  # at once, since the order can tell of results
+        workspace.list_changed.connect(self._rebuild_soon)
 
     def _start_over(self) -> None:
         self.beginResetModel()
-        self._thumbnails, self.ids = {}, []
+        self._thumbnails, self.rows, self.ids, self.row_of = {}, [], [], {}
         self.endResetModel()
         self.rebuild()
 
-    def arrange(self, order: str, only: str, search: str) -> None:
-        self._order, self._filter, self._search = order, only, search.strip().casefold()
+    def _rebuild_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def arrange(self, listing: Listing) -> None:
+        self._listing = listing
         self.rebuild()
 
-    def review_reason(self, mark: Mark) -> str:
-        return review_reason(self.workspace.case.visible_records(mark), self.workspace.results.quality(mark))
-
-    def _is_listed(self, mark: Mark) -> bool:
-        case, results = self.workspace.case, self.workspace.results
-        tests: dict[str, Callable[[], Any]] = {
-            "all": lambda: True,
-            "unscored": lambda: not any(record.score and record.examiner == case.examiner for record in mark.records),
-            "review": lambda: self.review_reason(mark),
-            "ineffective": lambda: (verdict := results.verdict(mark)) and not verdict.effective,
-        }
-        if self._search:
-            notes = (f"{r.notes} {r.substrate} {r.development}" for r in case.visible_records(mark))
-            if self._search not in " ".join([mark.name, mark.exhibit, *notes]).casefold():
-                return False
-        return bool(tests[self._filter]())
-
     def rebuild(self) -> None:
-        marks, quality = self.workspace.case.marks(), self.workspace.results.quality
+        rows = self._listing.rows(self.workspace.case)
         # A long list is rebuilt less often, so that results arriving do not make it stutter.
-        self._soon.setInterval(60 + len(marks) // 8)
-        if self._search or self._filter != "all":
-            marks = list(filter(self._is_listed, marks))
-        if self._order == "name":
-            marks.sort(key=lambda mark: natural_order(mark.name))
-        elif self._order != "added":
-            sign = -1 if self._order == "best" else 1
-            marks.sort(
-                key=lambda mark: (
-                    not (mark.assessment and self.workspace.case.may_see(mark)),
-                    sign * (quality(mark) or 0),
-                )
-            )
+        self._soon.setInterval(60 + len(rows) // 8)
         self.layoutAboutToBeChanged.emit()
-        rows = {mark.id: row for row, mark in enumerate(marks)}
+        self.row_of = {row: place for place, row in enumerate(rows)}
         held = self.persistentIndexList()
-        moved = [rows.get(self.ids[index.row()], -1) for index in held]
-        self.ids = list(rows)
-        self.changePersistentIndexList(held, [self.index(row) for row in moved])
+        moved = [self.row_of.get(self.rows[index.row()], -1) for index in held]
+        self.rows, self.ids = rows, [row for row in rows if isinstance(row, int)]
+        self.changePersistentIndexList(held, [self.index(place) for place in moved])
         self.layoutChanged.emit()
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.ids)
+        return 0 if parent.isValid() else len(self.rows)
 
-    def mark(self, index: Index) -> Mark:
-        return self.workspace.case.mark(self.ids[index.row()])
+    def at(self, index: Index) -> Mark | Heading:
+        row = self.rows[index.row()]
+        return row if isinstance(row, Heading) else self.workspace.case.mark(row)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if index.isValid() and isinstance(self.rows[index.row()], Heading):
+            return Qt.ItemFlag.NoItemFlags
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            return self.mark(index).name
-        return (
-            tooltip(f"Mark {self.mark(index).id}: {self.mark(index).source.file}")
-            if role == Qt.ItemDataRole.ToolTipRole
-            else None
-        )
+            return self.at(index).name
+        if role == Qt.ItemDataRole.ToolTipRole and isinstance(mark := self.at(index), Mark):
+            return tooltip(f"Mark {mark.id}: {mark.source.file}")
+        return None
 
     def thumbnail(self, mark: Mark, arrived: Callable[[], None]) -> QImage:
         """Empty until it has been read in the background."""
@@ -102,13 +81,11 @@ class WorklistModel(QAbstractListModel):
             if len(self._thumbnails) > _KEPT_THUMBNAILS:
                 self._thumbnails.clear()
             self._thumbnails[mark.image_id] = QImage()
-            originals = self.workspace.originals
+            workspace, originals = self.workspace, self.workspace.case.originals
 
             def keep(png: bytes) -> None:
                 self._thumbnails[mark.image_id] = QImage.fromData(png)
                 arrived()
 
-            self.workspace.jobs.start(
-                "thumbnails", lambda _: originals.thumbnail(mark), keep, self.workspace.notice.emit
-            )
+            workspace.jobs.start("thumbnails", lambda _: originals.thumbnail(mark), keep, workspace.notice.emit)
         return self._thumbnails[mark.image_id]

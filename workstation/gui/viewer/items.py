@@ -10,9 +10,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
-from workstation.core.levels import Colour
 from workstation.core.maps import Box
+from workstation.drawing.shapes import Strokes
 
+_LINE_WIDTH, _EDGE_WIDTH, _MOST_WIDE_LINES = 1.5, 1.6, 500
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
     3: QImage.Format.Format_RGB888,
@@ -86,17 +87,15 @@ class Raster(pg.GraphicsObject):
 class Sketch(pg.GraphicsObject):
     """Lines of constant width on screen, each with a pale edge so that it shows on any ground."""
 
-    def __init__(self, width: float = 1.5) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._strokes: list[tuple[list[QPainterPath], Colour]] = []
-        self._bounds, self._width = QRectF(), width
+        self._strokes: list[tuple[list[QPainterPath], Strokes]] = []
+        self._bounds = QRectF()
 
-    def set_strokes(self, *strokes: tuple[Sequence[np.ndarray], Colour]) -> None:
+    def set_strokes(self, *strokes: Strokes) -> None:
         self.prepareGeometryChange()
         self._strokes = [
-            ([pg.arrayToQPath(*np.asarray(line, float).T) for line in lines], shade)
-            for lines, shade in strokes
-            if len(lines)
+            ([pg.arrayToQPath(*np.asarray(line, float).T) for line in one.lines], one) for one in strokes if one.lines
         ]
         self._bounds = QRectF(-1e5, -1e5, 3e5, 3e5) if self._strokes else QRectF()
         self.update()
@@ -107,10 +106,11 @@ class Sketch(pg.GraphicsObject):
     def paint(self, painter: QPainter, _option: Any, widget: Any = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         seen = painter.worldTransform().inverted()[0].mapRect(QRectF(widget.rect())) if widget else self._bounds
-        for paths, shade in self._strokes:
+        for paths, strokes in self._strokes:
             visible = [path for path in paths if seen.intersects(path.controlPointRect().adjusted(-1, -1, 1, 1))]
-            pens = [(QColor(255, 255, 255, 170), self._width + 1.6), (QColor(*shade), self._width)]
-            for ink, width in pens if len(visible) < 500 else [(QColor(*shade), 0)]:  # hairlines are many times faster
+            colour, weight = QColor(*strokes.colour), _LINE_WIDTH * strokes.weight
+            pens = [(QColor(255, 255, 255, 170), weight + _EDGE_WIDTH), (colour, weight)]
+            for ink, width in pens if len(visible) < _MOST_WIDE_LINES else [(colour, 0)]:  # hairlines are far faster
                 pen = QPen(ink, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
                 pen.setCosmetic(True)
                 painter.setPen(pen)

@@ -2,30 +2,29 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from workstation.casework.records import ExaminerMinutia
+from workstation.casework.analysis import ExaminerMinutia
+from workstation.casework.edits import Draw
 from workstation.core import symbols
 from workstation.core.levels import CONFIDENCE_COLOURS
+from workstation.drawing.shapes import Strokes
 from workstation.gui.viewer.items import Sketch
 from workstation.gui.viewer.tools import Pointer, Tool
-from workstation.gui.workspace import Workspace
+from workstation.workspace.workspace import Workspace
 
 
 def own_minutiae(workspace: Workspace) -> list[ExaminerMinutia]:
-    return (
-        list(workspace.mark.record(workspace.case.examiner).minutiae)
-        if workspace.mark and workspace.case.examiner
-        else []
-    )
+    return list(workspace.mark.analysis.markup.minutiae) if workspace.mark else []
 
 
 def save_minutiae(workspace: Workspace, action: str, minutiae: list[ExaminerMinutia]) -> None:
-    assert workspace.mark
-    workspace.change(action, {workspace.case.own_key(workspace.mark, "minutiae"): list(map(asdict, minutiae))})
+    mark = workspace.mark
+    assert mark
+    workspace.apply(Draw(mark, replace(mark.analysis.markup, minutiae=tuple(minutiae)), action))
 
 
 def adopt_machine_minutiae(workspace: Workspace) -> None:
@@ -39,7 +38,7 @@ def adopt_machine_minutiae(workspace: Workspace) -> None:
 
 
 def radius_in(workspace: Workspace) -> float:
-    scale = workspace.mark.scale(workspace.assessment) if workspace.mark else None
+    scale = workspace.assessed.scale
     return symbols.symbol_radius(scale and scale.ppi)
 
 
@@ -70,7 +69,7 @@ class MinutiaTool(Tool):
 
     def _highlight(self, minutia: ExaminerMinutia | None) -> None:
         lines = symbols.minutia_lines([minutia.minutia] if minutia else [], radius_in(self._workspace) * 1.5)
-        self._sketch.set_strokes((lines, CONFIDENCE_COLOURS[minutia.colour if minutia else "green"]))
+        self._sketch.set_strokes(Strokes(lines, CONFIDENCE_COLOURS[minutia.colour if minutia else "green"], weight=1.3))
 
     def _replace(self, action: str, new: ExaminerMinutia | None) -> None:
         """Puts `new` in the place of the selected minutia, if there is one."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 
 from workstation.core.maps import Box
@@ -18,6 +18,7 @@ class Pane(pg.GraphicsView):
     """Everything under `content` is in the image's pixels, however the view is turned or mirrored."""
 
     hovered = Signal(float, float)
+    left = Signal()
 
     def __init__(self) -> None:
         super().__init__(background="#3a3d42")
@@ -41,7 +42,7 @@ class Pane(pg.GraphicsView):
     def set_zoom(self, zoom: float) -> None:
         self.box.scaleBy((self.zoom / zoom,) * 2)
 
-    def fit(self, box: Box) -> None:
+    def frame(self, box: Box) -> None:
         self.box.setRange(self.content.mapRectToParent(box_rect(box)), padding=0.02)
 
     def orient(self, box: Box, degrees: float, mirrored: bool) -> None:
@@ -83,6 +84,10 @@ class Pane(pg.GraphicsView):
             self.tool.release(self._pointer(event))
         else:
             super().mouseReleaseEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.left.emit()
 
     def _plate(self, painter: QPainter, place: QRectF, text: str, align: Any = Qt.AlignmentFlag.AlignCenter) -> None:
         painter.fillRect(place, QColor(0, 0, 0, 165))

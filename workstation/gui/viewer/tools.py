@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workstation.core.levels import MINUTIA_COLOUR
+from workstation.drawing.shapes import Strokes
 from workstation.gui.viewer.items import Sketch
 
 Point = tuple[float, float]
@@ -46,7 +47,7 @@ class Tool:
     def move(self, pointer: Pointer) -> None:
         if self._points:
             shape = self._shape(pointer[:2])
-            self._sketch.set_strokes(([np.array([*shape, shape[0]])], MINUTIA_COLOUR))
+            self._sketch.set_strokes(Strokes([np.array([*shape, shape[0]])], MINUTIA_COLOUR, weight=1.3))
 
     def release(self, pointer: Pointer) -> None:
         pass

@@ -1,27 +1,26 @@
-"""Shows the workspace's mark: one pane with the layers, and beside it, on request, one with the bare image."""
+"""Draws the scene that it is handed. It knows no case, so two viewers can show different images."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
 
-from workstation.core import levels, symbols
 from workstation.core.adjustments import Adjustments
 from workstation.core.maps import Box
 from workstation.core.tone_range import look_up
+from workstation.drawing.layers import LAYERS, Layer
+from workstation.drawing.scene import Scene
+from workstation.drawing.shapes import Strokes, Tint
 from workstation.gui.viewer.items import Raster, Sketch, colouring
-from workstation.gui.viewer.layers import LayerBar
-from workstation.gui.viewer.minutia_tool import own_minutiae, radius_in
 from workstation.gui.viewer.pane import Pane
 from workstation.gui.viewer.tools import Tool
-from workstation.gui.widgets import column, row
-from workstation.gui.workspace import Workspace
+from workstation.workspace.layer_list import LayerList
+from workstation.workspace.workspace import Picture
 
-_OUTLINE_COLOUR, _OTHER_COLOUR = (20, 20, 20), (130, 130, 130)
+_LEAST_ZOOM, _MOST_ZOOM = 0.005, 64
 
 
 def _thinned(field: np.ndarray) -> Sequence[np.ndarray]:
@@ -33,175 +32,133 @@ def _toned(adjustments: Adjustments, table: np.ndarray, part: np.ndarray) -> np.
     return look_up(table, adjustments.choose_channel(part))
 
 
-def _corners(box: Box) -> np.ndarray:
-    return np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * box[2:] + box[:2] - 0.5
+class _LayerItem(pg.ItemGroup):
+    """One layer's shapes. They are worked out only when it is shown."""
+
+    def __init__(self, layer: Layer) -> None:
+        super().__init__()
+        self._layer, self._sketch = layer, Sketch()
+        self._rasters: list[Raster] = []
+        self._scene: Scene | None = None
+        self.addItem(self._sketch)
+
+    def draw(self, scene: Scene | None) -> None:
+        if scene is self._scene:
+            return
+        self._scene, shapes = scene, list(self._layer.draw(scene)) if scene else []
+        self._sketch.set_strokes(*(shape for shape in shapes if isinstance(shape, Strokes)))
+        tints = [shape for shape in shapes if isinstance(shape, Tint)]
+        for tint in tints[len(self._rasters) :]:
+            self._rasters.append(Raster(tint.is_smooth))
+            self.addItem(self._rasters[-1])
+        for raster in self._rasters[len(tints) :]:
+            raster.set_content(())
+        for raster, tint in zip(self._rasters, tints, strict=False):
+            raster.set_content(_thinned(tint.values), tint.extent, colouring(tint.table))
 
 
-class Viewer(QWidget):
-    pointed = Signal(str)
+class Viewer(Pane):
+    """With no `layers` it shows the image alone. It keeps the mark fitted until the user zooms or pans."""
+
     tool_changed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, layers: LayerList | None = None) -> None:
         super().__init__()
-        self._workspace, self.level_palette = workspace, levels.STANDARD
-        self.pane, self.bare_pane, self.bar = Pane(), Pane(), LayerBar()
-        self.layers: dict[str, Any] = {
-            "levels": Raster(is_smooth=False),
-            "heat": Raster(),
-            "imported": Sketch(),
-            "minutiae": Sketch(),
-            "own": Sketch(2),
-        }
-        self._outlines, self.tool_sketch = Sketch(1), Sketch(2)
-        for item in (*self.layers.values(), self._outlines, self.tool_sketch):
-            self.pane.content.addItem(item)
-        self._is_bare = self._is_linking = False
-        self._is_fitted = True
-        self._framed: tuple[object, ...] = ()
+        self._layers, self._items = layers, {layer: _LayerItem(layer) for layer in LAYERS}
+        self.tool_sketch = Sketch()
+        for item in (*self._items.values(), self.tool_sketch):
+            self.content.addItem(item)
+        self._shown: Scene | None = None
+        self._picture: Picture | None = None
         self._steps: list[str] = []
-        self.bare_pane.hide()
-        layout = column(row(self.bare_pane, self.pane), self.bar)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self.setFocusProxy(self.pane)
-        for pane, other in ((self.pane, self.bare_pane), (self.bare_pane, self.pane)):
-            pane.hovered.connect(self._describe_point)
-            pane.box.sigRangeChanged.connect(lambda *_, pane=pane, other=other: self._link(pane, other))
-            pane.box.sigRangeChangedManually.connect(self._stop_fitting)
-        self.bar.changed.connect(self._apply_switches)
-        workspace.changed.connect(self.refresh)
-        workspace.leaving_mark.connect(lambda: self.use_tool(None))
+        self.is_fitted = True
+        self.box.sigRangeChangedManually.connect(self.stop_fitting)
+        if layers:
+            layers.changed.connect(self._draw_layers)
 
-    def _link(self, moved: Pane, other: Pane) -> None:
-        if not self._is_linking and self.bare_pane.isVisible():
-            self._is_linking = True
-            other.box.setRange(moved.box.viewRect(), padding=0)
-            self._is_linking = False
+    def show_scene(self, scene: Scene | None, picture: Picture | None, placeholder: str = "") -> None:
+        """`picture` is the scene's image, made ready in the background."""
+        is_same_place = bool(scene and self._shown and scene.box == self._shown.box and picture is self._picture)
+        self._shown, self._picture = scene, picture
+        self.shown_scale, self.placeholder = scene.scale if scene else None, placeholder
+        self.show_adjusted(scene.adjustments if scene else Adjustments())
+        self._draw_layers()
+        if self.is_fitted or not is_same_place:
+            self.fit()
 
-    def _stop_fitting(self) -> None:
-        self._is_fitted = False
+    def show_adjusted(self, adjustments: Adjustments) -> None:
+        """Also while a slider is being dragged, before anything is saved."""
+        self._steps = adjustments.describe()
+        self._caption()
+        if not (self._shown and self._picture):
+            self.image.set_content(())
+            return
+        pixels = self._picture.steps[0]
+        table = (adjustments.tone_table(self._picture.tones, pixels.dtype) * 255).round().astype(np.uint8)
+        whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
+        self.image.set_content(self._picture.steps, whole, partial(_toned, adjustments, table))
+        self.orient(self._shown.box, adjustments.rotation, adjustments.mirror)
 
-    def _keep_fitted(self) -> None:
-        QTimer.singleShot(0, self, lambda: self.fit() if self._is_fitted else self._link(self.pane, self.bare_pane))
-
-    def resizeEvent(self, _event: QResizeEvent) -> None:
-        self._keep_fitted()
+    def _draw_layers(self) -> None:
+        if not self._layers:
+            return
+        shown = self._layers.shown()
+        for layer, item in self._items.items():
+            item.setVisible(layer in shown)
+            item.setOpacity(self._layers.opacity[layer.name] / 100)
+            if layer in shown:
+                item.draw(self._shown)
 
     def fit(self) -> None:
-        if self._workspace.mark:
-            self.pane.fit(self._workspace.mark.box)
-            self._link(self.pane, self.bare_pane)
-        self._is_fitted = True
+        self.is_fitted = True
+        if self._shown:
+            self.frame(self._shown.box)
+
+    def stop_fitting(self) -> None:
+        self.is_fitted = False
 
     def zoom_to(self, zoom: float) -> None:
-        self._is_fitted = False
-        self.pane.set_zoom(min(max(zoom, 0.005), 64))
+        self.stop_fitting()
+        self.set_zoom(min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM))
 
-    def set_side_by_side(self, is_on: bool) -> None:
-        self.bare_pane.setVisible(is_on)
-        self._keep_fitted()
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._keep_fitted)
 
-    def set_bare(self, is_bare: bool) -> None:
-        self._is_bare = is_bare
-        self._apply_switches()
-
-    def set_level_palette(self, palette: levels.Palette) -> None:
-        self.level_palette = palette
-        self._workspace.changed.emit()
+    def _keep_fitted(self) -> None:
+        if self.is_fitted:
+            self.fit()
 
     def use_tool(self, tool: Tool | None) -> None:
-        self.pane.tool = tool
+        self.tool = tool
         self.tool_sketch.set_strokes()
-        self.pane.viewport().setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.OpenHandCursor)
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.OpenHandCursor)
         self._caption()
         self.tool_changed.emit()
 
     def _caption(self) -> None:
-        self.pane.caption = "\n".join([self.pane.tool.hint, *self._steps] if self.pane.tool else self._steps)
-        self.pane.viewport().update()
+        self.caption = "\n".join([self.tool.hint, *self._steps] if self.tool else self._steps)
+        self.viewport().update()
 
-    def _apply_switches(self) -> None:
-        for name, item in self.layers.items():
-            item.setVisible(self.bar.switches[name].isChecked() and not self._is_bare)
-            item.setOpacity(self.bar.opacities[name].value() / 100)
-        self._outlines.setVisible(not self._is_bare)
 
-    def show_adjusted(self, adjustments: Adjustments) -> None:
-        mark, picture = self._workspace.mark, self._workspace.picture
-        self._steps = adjustments.describe()
-        self._caption()
-        for pane in (self.pane, self.bare_pane):
-            if mark and picture:
-                table = (adjustments.tone_table(picture.tones, picture.steps[0].dtype) * 255).round().astype(np.uint8)
-                whole = Box(0, 0, mark.source.width, mark.source.height)
-                pane.image.set_content(picture.steps, whole, partial(_toned, adjustments, table))
-                pane.orient(mark.box, adjustments.rotation, adjustments.mirror)
-            else:
-                pane.image.set_content(())
+class Link:
+    """Keeps two viewers of one image at the same place and zoom, however each is turned."""
 
-    def refresh(self) -> None:
-        workspace = self._workspace
-        mark, assessment, radius = workspace.mark, workspace.assessment, radius_in(workspace)
-        self.show_adjusted(mark.adjustments if mark else Adjustments())
-        for pane in (self.pane, self.bare_pane):
-            pane.shown_scale = mark.scale(assessment) if mark and workspace.picture else None
-            pane.placeholder = "" if workspace.picture or not mark else workspace.load_failure or "Opening…"
-        for name, table in (("levels", levels.level_table(self.level_palette)), ("heat", levels.heat_table())):
-            content = (
-                (_thinned(getattr(assessment.maps, name)), assessment.maps.extent, colouring(table))
-                if assessment
-                else ((),)
-            )
-            self.layers[name].set_content(*content)
-        self.layers["minutiae"].set_strokes(
-            (symbols.minutia_lines(assessment.minutiae if assessment else (), radius), levels.MINUTIA_COLOUR),
-            (
-                symbols.singularity_lines(assessment.singularities if assessment else (), radius),
-                levels.SINGULARITY_COLOUR,
-            ),
-        )
-        imported, own = (mark.imported[0], own_minutiae(workspace)) if mark and workspace.picture else ([], [])
-        self.layers["imported"].set_strokes((symbols.minutia_lines(imported, radius), levels.IMPORTED_COLOUR))
-        self.layers["own"].set_strokes(
-            *(
-                (symbols.minutia_lines((m.minutia for m in own if m.colour == name), radius), shade)
-                for name, shade in levels.CONFIDENCE_COLOURS.items()
-            )
-        )
-        self._draw_outlines()
-        self.bar.offer("imported", bool(mark and mark.imported[0]))
-        self.bar.offer("own", bool(workspace.case.path))
-        self.bar.show_palette(self.level_palette)
-        self._apply_switches()
-        framed = (workspace.case, mark.id, mark.box, bool(workspace.picture)) if mark else ()
-        if framed != self._framed or self._is_fitted:
-            self._framed = framed
-            self.fit()
-            self._keep_fitted()
+    def __init__(self, one: Viewer, other: Viewer) -> None:
+        self._is_following = False
+        for moved, follower in ((one, other), (other, one)):
+            moved.box.sigRangeChanged.connect(partial(self.follow, moved, follower))
+            moved.box.sigRangeChangedManually.connect(partial(self.follow, moved, follower))
 
-    def _draw_outlines(self) -> None:
-        mark, assessment = self._workspace.mark, self._workspace.assessment
-        marks = (
-            [other for other in self._workspace.case.marks_on(mark.image_id) if other.outline]
-            if mark and self._workspace.picture
-            else []
-        )
-        found = (
-            [_corners(region.box) for region in assessment.regions]
-            if assessment and len(assessment.regions) > 1
-            else []
-        )
-        lines = {other: np.array([*(other.outline or ()), *(other.outline or ())[:1]]) for other in marks}
-        own = [lines.pop(mark)] if mark in lines else []
-        self._outlines.set_strokes(([*lines.values(), *found], _OTHER_COLOUR), (own, _OUTLINE_COLOUR))
-
-    def _describe_point(self, x: float, y: float) -> None:
-        mark, assessment = self._workspace.mark, self._workspace.assessment
-        if not mark or not (0 <= x + 0.5 < mark.source.width and 0 <= y + 0.5 < mark.source.height):
-            self.pointed.emit("")
+    def follow(self, moved: Viewer, follower: Viewer, *_range: object) -> None:
+        if self._is_following or not (moved.isVisible() and follower.isVisible()):
             return
-        level = assessment.maps.level_at(x, y) if assessment else None
-        words = f"level {level} ({levels.level_range(level)})" if level else "outside the ridge area"
-        self.pointed.emit(f"x {x:.0f}, y {y:.0f}" + f": {words}" * (level is not None))
+        self._is_following = True
+        follower.is_fitted = moved.is_fitted
+        if moved.is_fitted:
+            follower.fit()
+        else:
+            seen = moved.box.viewRect()
+            seen.moveCenter(follower.content.mapToParent(moved.content.mapFromParent(seen.center())))
+            follower.box.setRange(seen, padding=0)
+        self._is_following = False

@@ -3,27 +3,24 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from PySide6.QtCore import QObject, Signal
-
+from workstation.casework.case import Case
 from workstation.casework.marks import Mark
-from workstation.casework.results import Results
-from workstation.gui.jobs import Jobs
+from workstation.workspace.events import Event
+from workstation.workspace.jobs import Jobs
 
 _LANES = ("assess", "assess too")  # one mark is read or stored while the network has the other
 
 
-class Assessor(QObject):
-    progressed = Signal(int, int)
-    failed = Signal(int)
-
-    def __init__(self, jobs: Jobs, results: Results) -> None:
-        super().__init__(jobs)
+class Assessor:
+    def __init__(self, jobs: Jobs, case: Case) -> None:
+        self.progressed = Event[int, int]()  # marks done, of how many
+        self.finished = Event[int]()  # a mark's id, whether or not it failed
         self._jobs = jobs
-        self.restart(results)
+        self.restart(case)
 
-    def restart(self, results: Results) -> None:
+    def restart(self, case: Case) -> None:
         """For another case. Whoever calls this has cancelled the old one's jobs."""
-        self._results, self._busy = results, dict[str, int]()
+        self._case, self._busy = case, dict[str, int]()
         self._failures: dict[int, tuple[str, str]] = {}
         self.cancel()
 
@@ -32,17 +29,24 @@ class Assessor(QObject):
         return message if message and inputs == mark.inputs else ""
 
     def want(self, marks: Iterable[Mark], again: bool = False) -> None:
-        for mark in marks if not self._results.case.is_read_only or again else ():
-            if again or not (self._results.is_complete(mark) or self.failure(mark) or mark.is_removed):
-                self._waiting[mark.id] = again or self._waiting.get(mark.id, False)
+        for mark in marks:
+            if again:
+                self._waiting[mark.id] = True
+            elif self._is_due(mark):
+                self._waiting.setdefault(mark.id, False)
         self._next()
+
+    def _is_due(self, mark: Mark) -> bool:
+        return not (
+            self._case.is_read_only or mark.is_removed or self._case.results.is_complete(mark) or self.failure(mark)
+        )
 
     def put_first(self, mark: Mark) -> None:
         self._first = mark.id
         self.want([mark])
 
     def cancel(self) -> None:
-        self._waiting: dict[int, bool] = {}
+        self._waiting: dict[int, bool] = {}  # whether to assess again one that has a result
         self._done = self._first = 0
         self.progressed.emit(0, 0)
 
@@ -57,15 +61,14 @@ class Assessor(QObject):
                 self._start(lane, number)
 
     def _start(self, lane: str, number: int) -> None:
-        results, again = self._results, self._waiting.pop(number)
-        mark, self._busy[lane] = results.case.mark(number), number
+        results, again = self._case.results, self._waiting.pop(number)
+        mark, self._busy[lane] = self._case.mark(number), number
 
         def finish(message: str) -> None:
             del self._busy[lane]
             self._done += 1
             self._failures[number] = mark.inputs, message
-            if message:
-                self.failed.emit(number)
+            self.finished.emit(number)
             self._next()
 
         self._jobs.start(

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-
 from workstation.core.crash_log import explain
 from workstation.core.errors import CancelledError
 from workstation.core.progress import Progress, unwatched
+
+Post = Callable[[Callable[[], None]], None]
+_PROGRESS_SECONDS = 0.05
 
 
 class Job:
@@ -26,17 +27,14 @@ class Job:
         return self._cancelled.is_set()
 
 
-class Jobs(QObject):
-    """Jobs in one lane take turns."""
+class Jobs:
+    """Jobs in one lane take turns. `post` runs a function on the window's thread, and can be called from any."""
 
-    _delivery = Signal(object)
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, post: Post) -> None:
+        self._post = post
         self._lanes: dict[str, ThreadPoolExecutor] = {}
         self._running: set[Job] = set()
         self._is_closed = False
-        self._delivery.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def _deliver(self, action: Callable[[], Any]) -> None:
         if not self._is_closed:
@@ -44,7 +42,7 @@ class Jobs(QObject):
 
     def later(self, action: Callable[[], Any]) -> None:
         """Runs `action` on the window's thread; callable from any thread."""
-        self._delivery.emit(action)
+        self._post(lambda: self._deliver(action))
 
     @property
     def is_idle(self) -> bool:
@@ -64,9 +62,9 @@ class Jobs(QObject):
             nonlocal last_shown
             if job.is_cancelled:
                 raise CancelledError("Cancelled.")
-            if time.monotonic() - last_shown > 0.05:
+            if time.monotonic() - last_shown > _PROGRESS_SECONDS:
                 last_shown = time.monotonic()
-                self.later(lambda: job.is_cancelled or shown(title, count, total))
+                self.later(lambda: None if job.is_cancelled else shown(title, count, total))
 
         def finish(handler: Callable[[Any], Any], outcome: Any) -> None:
             self._running.discard(job)

@@ -1,0 +1,61 @@
+"""All that is drawn of one mark. A canvas is handed a scene, and never looks into a case."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from workstation.casework.analysis import Markup
+from workstation.casework.case import Case
+from workstation.casework.marks import Mark, Outline
+from workstation.casework.results import Assessed
+from workstation.core import levels
+from workstation.core.adjustments import Adjustments
+from workstation.core.assessment import Assessment
+from workstation.core.image import MarkImage
+from workstation.core.maps import Box
+from workstation.core.minutia import Minutia
+from workstation.core.scale import Scale
+from workstation.core.symbols import symbol_radius
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`image` gives the untouched original when it is needed, and `box` is the part of it that is the mark.
+
+    `markup` is None where nobody could make one. `unpaired` are minutiae that another examiner did not mark.
+    """
+
+    image: Callable[[], MarkImage]
+    box: Box
+    scale: Scale | None
+    assessment: Assessment | None = None
+    adjustments: Adjustments = field(default_factory=Adjustments)
+    outline: Outline | None = None
+    neighbours: Sequence[Outline] = ()
+    separate_marks: Sequence[Box] = ()
+    imported: Sequence[Minutia] = ()
+    markup: Markup | None = None
+    unpaired: Sequence[Minutia] = ()
+    palette: levels.Palette = levels.STANDARD
+
+    @property
+    def radius(self) -> float:
+        """Of a minutia's symbol."""
+        return symbol_radius(self.scale.ppi if self.scale else None)
+
+
+def scene_of(case: Case, mark: Mark, assessed: Assessed, palette: levels.Palette) -> Scene:
+    """With this examiner's own processing and markup."""
+    return Scene(
+        image=partial(case.originals.image, mark),
+        box=mark.box,
+        scale=assessed.scale,
+        assessment=assessed.assessment,
+        adjustments=mark.analysis.adjustments,
+        outline=mark.outline,
+        neighbours=[other.outline for other in case.marks_on(mark.image_id) if other.outline and other.id != mark.id],
+        separate_marks=assessed.separate_marks,
+        imported=mark.imported,
+        markup=mark.analysis.markup if case.path else None,
+        palette=palette,
+    )
