@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from trainer import peers
-from trainer.lab.sources import load_file
 from trainer.watcher import Watcher
 from workstation.core.assessment import Assessment
 from workstation.core.child_process import call_in_spare_process
@@ -21,6 +20,7 @@ from workstation.core.questions import Answer, Answers
 from workstation.core.scale import Scale
 from workstation.core.threads import in_parallel
 from workstation.formats.folders import find_images
+from workstation.formats.images import only_image
 from workstation.formats.match_logs.comparisons import Numbering
 from workstation.formats.match_logs.log import check_own_log
 from workstation.formats.match_logs.mates import fingers_by_rule
@@ -76,7 +76,7 @@ def _extract_all(paths: Sequence[str], matcher: Matcher, scale: Scale | None, wa
 
     def extract(path: str) -> _Extracted:
         try:
-            image = load_file(Path(path))
+            image = only_image(Path(path))
             assessment = assess_image(model, image, scale)
             is_estimated = bool(assessment.scale and assessment.scale.is_estimated)
             return _Extracted(matcher.extract(image, assessment), is_estimated)

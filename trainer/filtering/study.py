@@ -10,7 +10,6 @@ from trainer import peers
 from trainer.evaluation.decisions import decision_threshold
 from trainer.filtering.fitting import Lesson, Measures, Method, attribute_filters, fit_filter
 from trainer.filtering.ledger import Ledger
-from trainer.lab.sources import load_file
 from trainer.splits import folds_of
 from trainer.watcher import Watcher
 from workstation import __version__
@@ -19,6 +18,7 @@ from workstation.core.files import Output
 from workstation.core.output_kinds import MEASURES
 from workstation.core.progress import counted
 from workstation.core.scale import Scale
+from workstation.formats.images import only_image
 from workstation.formats.match_logs.log import MatchLog
 from workstation.formats.sample_names import ImageIndex
 from workstation.pfqa import texture
@@ -53,7 +53,7 @@ class HeldOut:
 
 def _measure(model: Path, scale: Scale | None, with_nfiq2: bool, path: Path) -> dict[str, float] | str:
     try:
-        image = load_file(path)
+        image = only_image(path)
     except UnreadableFileError as error:
         return f"{path}: {error}"
     assessment = engine.assess(model, image, scale)

@@ -16,11 +16,10 @@ from scipy.stats import rankdata
 from workstation.casework.case import Case
 from workstation.casework.marks import Mark
 from workstation.casework.training_scores import scored_marks
-from workstation.core.errors import UnreadableFileError
 from workstation.core.image import MarkImage
 from workstation.core.questions import Answer, Answers
 from workstation.core.scale import Scale
-from workstation.formats.images import ImageFile
+from workstation.formats.images import only_image
 from workstation.formats.labels import read_labels
 from workstation.formats.match_logs.log import MISS, Comparisons, LogOptions, MatchLog, read_match_log
 from workstation.formats.sample_names import ImageIndex, bare_name
@@ -58,13 +57,6 @@ class Sample:
     ties: set[Hashable]
     grades: dict[str, tuple[float, float]] = field(default_factory=dict)
     is_withheld: bool = False
-
-
-def load_file(path: Path) -> MarkImage:
-    file = ImageFile.open(path)
-    if file.count > 1:
-        raise UnreadableFileError("The file holds several images.")
-    return file.image()
 
 
 def _load_mark(case: Case, mark: Mark) -> MarkImage:
@@ -120,7 +112,7 @@ class Gathering(ExitStack):
             except OSError:
                 ties = set()  # it is reported when it is loaded
             self._samples[path] = Sample(
-                path.relative_to(folder).as_posix(), partial(load_file, path), self._sources.scale, ties
+                path.relative_to(folder).as_posix(), partial(only_image, path), self._sources.scale, ties
             )
         return self._samples[path]
 

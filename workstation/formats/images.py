@@ -115,6 +115,13 @@ class ImageFile:
         return raster or _isolated(rasters.keep_and_decode, self.sha256, self.data, place, self.edition)
 
 
+def only_image(path: Path) -> MarkImage:
+    file = ImageFile.open(path)
+    if file.count > 1:
+        raise UnreadableFileError("The file holds several images.")
+    return file.image()
+
+
 def _decode_embedded(embedded: EmbeddedImage, edition: int) -> Raster:
     """The record's resolution stands before that of the image file inside it, which is often its encoder's default."""
     if embedded.problem:
