@@ -62,7 +62,7 @@ def test_a_crashed_run_resumes_to_the_same_model(labels, fingers, tmp_path):
             self.first_step = self.first_step or (title == "Training" and done)
 
     whole, broken = (
-        training.Job(Sources([labels], images=fingers), tmp_path / name, epochs=6, name="same") for name in "ab"
+        training.TrainingJob(Sources([labels], images=fingers), tmp_path / name, epochs=6, name="same") for name in "ab"
     )
     training.train(whole, Watcher())
     with pytest.raises(KeyboardInterrupt):

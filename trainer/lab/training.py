@@ -39,7 +39,7 @@ FEWEST_IMAGES, FEWEST_GROUPS, AMPLE_IMAGES = 15, 3, 100
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     """`imagenet` is "download", a file, or empty. `folds` asks for cross-validation as well."""
 
     sources: Sources
@@ -72,7 +72,7 @@ def preview(sources: Sources, watcher: Watcher) -> None:
         _refuse_too_few(labelled, gathering)
 
 
-def _starting_point(job: Job, scratch: Path) -> tuple[Learner, Network, ModelInfo | None, str]:
+def _starting_point(job: TrainingJob, scratch: Path) -> tuple[Learner, Network, ModelInfo | None, str]:
     """The learner, its untrained network, the model that this comes from, and the method in words."""
     path = find_model(job.start or SHIPPED_NAME)
     start, architecture = load_model(path, job.device), read_model(path)[0].architecture
@@ -123,7 +123,7 @@ def _cross_validate(run: Run, fresh: Callable[[], Network], labelled: Labelled, 
 
 
 def _description(
-    job: Job, network: Network, start: ModelInfo | None, method: str, labelled: Labelled, used: int
+    job: TrainingJob, network: Network, start: ModelInfo | None, method: str, labelled: Labelled, used: int
 ) -> ModelInfo:
     given = {"examiners' scores": job.sources.labels or job.sources.cases, "match results": job.sources.logs}
     kinds = [kind for kind, paths in given.items() if paths]
@@ -141,7 +141,7 @@ def _description(
     )
 
 
-def train(job: Job, watcher: Watcher) -> list[str]:
+def train(job: TrainingJob, watcher: Watcher) -> list[str]:
     """Returns a message for each image that could not be read."""
     try:
         return _train(job, watcher, [])
@@ -162,7 +162,7 @@ def _remove_checkpoints(folder: Path) -> None:
         folder.rmdir()
 
 
-def _train(job: Job, watcher: Watcher, notes: list[str]) -> list[str]:
+def _train(job: TrainingJob, watcher: Watcher, notes: list[str]) -> list[str]:
     checkpoints = job.output.with_name(f"{job.output.name}.checkpoints")
     if checkpoints.is_file():
         raise UsageError(f"{checkpoints} is a file, and training needs that name for a folder. Choose another name.")

@@ -48,7 +48,7 @@ def train(options: Namespace) -> int:
         raise UsageError("--imagenet goes with --arch resnet34, and not with --from.")
     from trainer.lab import training
 
-    job = training.Job(
+    job = training.TrainingJob(
         sources,
         options.output,
         options.start,
