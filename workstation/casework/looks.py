@@ -19,6 +19,7 @@ from workstation.core.maps import Box
 from workstation.core.paths import user_folder
 from workstation.core.progress import now
 
+# Waiting for the disk after each look would hold up a folder of thousands.
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS looks (

@@ -203,6 +203,8 @@ class Mark:
 
     @property
     def review_reason(self) -> str:
+        if self.state is State.VERIFIED:  # it has had its second look
+            return ""
         return review_reason(list(self.analyses.values()), self.quality)
 
     @property

@@ -13,11 +13,12 @@ WITHHELD = "(withheld: blind scoring)"
 # Any other field is withheld while blind, so that a new one cannot leak by oversight.
 _SHARED_FIELDS = {"image": ("source", "scale", "exhibit"), "mark": ("image", "listed", "outline", "label", "exhibit")}
 _SHARED_KINDS = ("case", "exhibit", "output")
+_SAID_ELSEWHERE = ("entry", "analysis")  # a stamp's own number, and the copy that a signature keeps
 
 
 def _in_words(value: Any) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{name} {_in_words(part)}" for name, part in value.items())
+        return ", ".join(f"{name} {_in_words(part)}" for name, part in value.items() if name not in _SAID_ELSEWHERE)
     if isinstance(value, list):
         return "; ".join(f"({_in_words(part)})" if isinstance(part, dict | list) else _in_words(part) for part in value)
     if isinstance(value, bool):

@@ -54,7 +54,7 @@ def scene_of(case: Case, mark: Mark, assessed: Assessed, palette: levels.Palette
         adjustments=mark.analysis.adjustments,
         outline=mark.outline,
         neighbours=[other.outline for other in case.marks_on(mark.image_id) if other.outline and other.id != mark.id],
-        separate_marks=assessed.separate_marks,
+        separate_marks=assessed.separate_marks if mark.is_open else (),
         imported=mark.imported,
         markup=mark.analysis.markup if case.path else None,
         palette=palette,

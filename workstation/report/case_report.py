@@ -43,8 +43,8 @@ ends or forks. The model can miss some and can find false ones.
 The examiners' scores and decisions are their own. Only an examiner decides whether a mark is of value. A score, a \
 decision or a markup is called blind if it was recorded before this case had shown that examiner the model's result \
 or anyone else's work, and if the same picture had not been given a quick look on their computer account. What was \
-seen elsewhere cannot be known. "On a shared account" means that the results had been shown on that account under \
-another name.
+seen elsewhere cannot be known. The model's check of the scale, and where it finds separate marks on a card, are not \
+withheld. "On a shared account" means that the results had been shown on that account under another name.
 The SHA-256 of a file is a long number computed from its content. Any change to the file gives a different number.
 The method is pAFQA, published by Oblak, Haraksim, Beslay and Peer in Sensors, 2023."""
 
@@ -108,7 +108,11 @@ def _summary_row(mark: Mark, assessment: Assessment | None) -> list[str]:
     machine = "No ridge detail" if assessment else "Withheld"
     if assessment and assessment.summary:
         machine = "{:.0f} ({} to {})".format(assessment.summary.mean, *assessment.summary.interval)
-    state = f"{mark.state.words}\nReview" if mark.review_reason else mark.state.words
+    state = mark.state.words
+    if mark.state is State.VERIFIED and any(one.outcome == "conflict" for one in mark.verifications):
+        state += " after a conflict"
+    if mark.review_reason:
+        state += "\nFor review"
     examiners = "\n".join(map(opinions.in_brief, mark.analyses.values()))
     return [str(mark.id), mark.name, mark.exhibit_name, machine, examiners, state]
 

@@ -61,6 +61,7 @@ class _AddSeparateMarks(AddMarks):
     """`listed` are the marks that the image had, so that two people splitting it at once make no duplicates."""
 
     listed: list[int]
+    action = "Split"
 
     def guard(self, view: View) -> None:
         super().guard(view)

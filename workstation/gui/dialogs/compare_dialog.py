@@ -16,18 +16,18 @@ from workstation.gui.viewer.viewer import Link, Viewer
 from workstation.workspace.layer_list import LayerList
 from workstation.workspace.workspace import Workspace
 
-_DIFFERENT = "background-color: rgba(250, 140, 20, 0.28)"
+_ON_LIGHT, _ON_DARK = "#fde3c3", "#5a3d1a"  # the ground of a line that differs
 
 
 def _cell(text: str, style: str = "") -> str:
     return f"<td style='white-space: pre-wrap; {style}'>{html.escape(text)}</td>"
 
 
-def _table(names: list[str], found: Differences) -> str:
+def _table(names: list[str], found: Differences, highlight: str) -> str:
     titles = "".join(f"<th align='left' width='43%'>{html.escape(name)}</th>" for name in names)
     lines = [f"<tr><th></th>{titles}</tr>"]
     for row in found.rows:
-        style, subject = (_DIFFERENT, f"≠ {row.subject}") if row.differs else ("", row.subject)
+        style, subject = (f"background-color: {highlight}", f"≠ {row.subject}") if row.differs else ("", row.subject)
         cells = _cell(subject, f"font-weight: bold; {style}"), _cell(row.first, style), _cell(row.second, style)
         lines.append(f"<tr>{''.join(cells)}</tr>")
     return f"<table width='100%' cellspacing='0' cellpadding='3'>{''.join(lines)}</table>"
@@ -67,8 +67,8 @@ class CompareDialog(QDialog):
         close = widgets.button("Close", self.reject)
         buttons = widgets.row(key, None, self.agree_button, self.conflict_button, self.resolve_button, close)
         layout = widgets.column(widgets.row(*sides), self.table, self.note, buttons)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.resize(1180, 700)
         self._offer()
@@ -99,7 +99,8 @@ class CompareDialog(QDialog):
             scene = replace(people_only, adjustments=analysis.adjustments, markup=analysis.markup, unpaired=alone)
             viewer.show_scene(scene, self._picture)
         titles = [f"{name}, {'signed' if name in self._mark.signed_by else 'not signed'}" for name in names]
-        self.table.setHtml(_history(self._mark) + _table(titles, found))
+        highlight = _ON_DARK if self.palette().base().color().lightness() < 128 else _ON_LIGHT
+        self.table.setHtml(_history(self._mark) + _table(titles, found, highlight))
 
     def _record(self, edit: Callable[[Mark, str], edits.Edit]) -> None:
         if self._workspace.apply(edit(self._mark, self.note.toPlainText())):

@@ -13,8 +13,9 @@ from workstation.workspace.workspace import Workspace
 
 def _state_in_words(mark: Mark) -> str:
     if mark.awaits_my_verification:
-        step = "compare the analyses" if mark.analysis.signature else "record and sign your own analysis"
-        return f"Signed by {mark.first_signer}. To verify it, {step}."
+        if mark.analysis.signature:
+            return "Awaits your verification."
+        return f"Signed by {mark.first_signer}. To verify it, record and sign your own analysis."
     if mark.state is State.AWAITING:
         return "Signed by you. It awaits verification."
     if mark.analysis.signature and mark.state is State.UNSIGNED:
@@ -30,7 +31,7 @@ class SigningBar(QWidget):
         self.sign_button = widgets.button("Sign…", self.sign)
         self.reopen_button = widgets.button("Reopen…", self.reopen)
         self.compare_button = widgets.button("Compare…", self.compare)
-        layout = widgets.row(self.state, widgets.column(self.sign_button, self.reopen_button, self.compare_button))
+        layout = widgets.row(self.state, self.sign_button, self.reopen_button, self.compare_button)
         layout.setStretch(0, 1)
         layout.setContentsMargins(8, 0, 8, 2)
         self.setLayout(layout)
