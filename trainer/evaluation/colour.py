@@ -21,7 +21,7 @@ Figures = dict[str, float]
 
 def _quality(image: np.ndarray, ppi: float | None = _PPI) -> float:
     """No ridge detail counts as 0."""
-    return workstation.assess(image, ppi).quality or 0
+    return workstation.assess(image, ppi).quality or 0.0
 
 
 def _residue(rng: Random, prints: Sequence[Path]) -> np.ndarray:

@@ -14,6 +14,7 @@ from workstation.core.distribution import SCORES, target_distribution
 from workstation.core.errors import CaseError, UnreadableFileError
 from workstation.core.findings import Chart, Findings, Series, Table
 from workstation.core.progress import counted
+from workstation.core.scale import Scale, estimates_in_words
 from workstation.quality.devices import on_all_cores
 
 T = TypeVar("T")
@@ -87,24 +88,30 @@ class Labelled:
 
 
 def read_each(
-    gathering: Gathering, read: Callable[[Sample], T | str], watcher: Watcher
+    gathering: Gathering, read: Callable[[Sample], tuple[T | str, Scale | None]], watcher: Watcher
 ) -> tuple[Labelled, list[T], list[str]]:
-    """`read` may return a reason for leaving an image out. Also returns a message for each unreadable one."""
+    """`read` gives what it made of an image, or a reason for leaving it out, and the scale at which it was read.
+
+    Also returns a message for each unreadable image.
+    """
     failures = []
 
-    def attempt(sample: Sample) -> T | str:
+    def attempt(sample: Sample) -> tuple[T | str, Scale | None]:
         try:
             return read(sample)
         except (UnreadableFileError, CaseError) as error:
             failures.append(f"{sample.name}: {error}")
-            return "the image cannot be read"
+            return "the image cannot be read", None
 
     kept, outcomes, samples = [], [], gathering.samples
+    estimated = 0
     attempts = counted(on_all_cores(attempt, samples), len(samples), "Reading images", watcher.progress)
-    for outcome, sample in zip(attempts, samples, strict=True):
+    for (outcome, scale), sample in zip(attempts, samples, strict=True):
         if isinstance(outcome, str):
             gathering.unused[outcome] += len(sample.grades)
         else:
             kept.append(sample)
             outcomes.append(outcome)
+            estimated += bool(scale and scale.is_estimated)
+    gathering.notes.append(estimates_in_words(estimated, len(kept)))
     return Labelled(kept), outcomes, sorted(failures)

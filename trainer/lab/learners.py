@@ -13,8 +13,8 @@ from torch import Tensor, nn
 
 from trainer.lab.calibration import Calibration
 from trainer.lab.sources import Sample
-from workstation.core.image import resized, to_eight_bits, to_grey
-from workstation.core.scale import STANDARD_PPI
+from workstation.core.image import resized, to_eight_bits
+from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.quality.assess import assess_image
 from workstation.quality.attribution import grad_cams, group_by_level
 from workstation.quality.head import kl_loss
@@ -29,13 +29,13 @@ NO_RIDGES = "no ridge detail was found"
 
 
 class Learner(Protocol):
-    """`prepare` reads a sample once. `forward` gives a batch's outputs, and any loss that it wants added."""
+    """`prepare` reads a sample once, and gives its scale too. `forward` gives a batch's outputs, and any added loss."""
 
     epochs: int
     batch: int
     learning_rate: float
 
-    def prepare(self, sample: Sample) -> Any: ...
+    def prepare(self, sample: Sample) -> tuple[Any, Scale | None]: ...
 
     def begin(self, network: Any, inputs: Sequence[Any], targets: np.ndarray) -> list[nn.Parameter]: ...
 
@@ -60,16 +60,16 @@ class Adapting:
         self._start, self._network = start, start.network
 
     @torch.inference_mode()
-    def prepare(self, sample: Sample) -> Tensor | str:
+    def prepare(self, sample: Sample) -> tuple[Tensor | str, Scale | None]:
         """The pooled evidence of the best region."""
-        _, trial = read_image(self._start.reader, sample.load(), sample.scale)
+        scale, trial = read_image(self._start.reader, sample.load(), sample.scale)
         cells = [torch.from_numpy(trial.field.features[rows]) for rows in region_rows(trial.field, trial.regions)]
         if not cells:
-            return NO_RIDGES
+            return NO_RIDGES, scale
         pooled = (
             torch.stack([self._network.evidence(part.to(self._start.device)).sum(0) for part in cells]) * CELL_WEIGHT
         )
-        return pooled[int(self._start_scores(pooled).argmax())]
+        return pooled[int(self._start_scores(pooled).argmax())], scale
 
     @torch.no_grad()
     def _start_scores(self, pooled: Tensor) -> np.ndarray:
@@ -104,16 +104,16 @@ class FullNative:
         assert isinstance(start.network, NativeNetwork)
         self._start, self._network = start, start.network
 
-    def prepare(self, sample: Sample) -> np.ndarray | str:
+    def prepare(self, sample: Sample) -> tuple[np.ndarray | str, Scale | None]:
         """The best region at 500 ppi."""
         image = sample.load()
         assessment = assess_image(self._start, image, sample.scale)
         if not assessment.regions or not assessment.scale:
-            return NO_RIDGES
+            return NO_RIDGES, assessment.scale
         zoom, (x, y, width, height) = STANDARD_PPI / assessment.scale.ppi, assessment.regions[0].box
         margin = round(self._MARGIN / zoom)
         part = image.pixels[max(y - margin, 0) : y + height + margin, max(x - margin, 0) : x + width + margin]
-        return to_eight_bits(resized(to_grey(part), zoom)).copy()
+        return to_eight_bits(resized(assessment.grey_as_read(part), zoom)).copy(), assessment.scale
 
     def begin(self, network: NativeNetwork, inputs: Sequence[np.ndarray], targets: np.ndarray) -> list[nn.Parameter]:
         _keep_levels(network)
@@ -149,16 +149,17 @@ class FullNative:
 class PaperTraining:
     """Section 4 of the paper. Prepared images wait in `folder`, so that memory does not limit their number."""
 
-    device: torch.device
+    start: Model
     folder: Path
     epochs: int = 40
     batch: int = 8
     learning_rate: float = 1e-4
 
-    def prepare(self, sample: Sample) -> Path:
-        path = self.folder / f"{id(sample)}.npy"
-        np.save(path, on_white_square(to_grey(sample.load().pixels))[0])
-        return path
+    def prepare(self, sample: Sample) -> tuple[Path, Scale | None]:
+        path, image = self.folder / f"{id(sample)}.npy", sample.load()
+        assessment = assess_image(self.start, image, sample.scale)
+        np.save(path, on_white_square(assessment.grey_as_read(image.pixels))[0])
+        return path, assessment.scale
 
     def begin(self, network: Network, inputs: Sequence[Path], targets: np.ndarray) -> list[nn.Parameter]:
         return list(network.parameters())
@@ -167,7 +168,7 @@ class PaperTraining:
         self, network: Network, inputs: Sequence[Path], rng: np.random.Generator | None
     ) -> tuple[Tensor, Tensor | float]:
         images = [augmented(np.load(path), rng) if rng else np.load(path) for path in inputs]
-        return network(torch.from_numpy(np.stack(images))[:, None].to(self.device) / 255), 0
+        return network(torch.from_numpy(np.stack(images))[:, None].to(self.start.device) / 255), 0
 
 
 def augmented(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:

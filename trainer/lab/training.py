@@ -87,7 +87,7 @@ def _starting_point(job: TrainingJob, scratch: Path) -> tuple[Learner, Network, 
             start.info,
             f"{'Fully retrained' if job.full else 'Adapted'} from {origin}",
         )
-    paper = PaperTraining(start.device, scratch)
+    paper = PaperTraining(start, scratch)
     if job.start:
         return paper, load_network(path)[1], start.info, f"Trained on from {origin}"
     network = PaperNetwork()

@@ -19,6 +19,7 @@ from workstation.core.distribution import SCORES, target_distribution
 from workstation.core.errors import WorkstationError
 from workstation.core.findings import Chart, Findings, Series, Table
 from workstation.core.progress import counted
+from workstation.core.scale import Scale
 from workstation.pfqa.measuring import at_standard_scale
 from workstation.quality.assess import assess_image
 from workstation.quality.devices import on_all_cores
@@ -80,12 +81,12 @@ def validate(
 ) -> tuple[dict[str, Any], Findings]:
     with_nfiq2 = peers.has_nist()
 
-    def measure(sample: Sample) -> Measured:
+    def measure(sample: Sample) -> tuple[Measured, Scale | None]:
         image = sample.load()
         assessment = assess_image(model, image, sample.scale)
         rivals = {"NFIQ 2": peers.nfiq2_rank(at_standard_scale(image, assessment))} if with_nfiq2 else {}
         rivals["Minutia count"] = len(assessment.minutiae)
-        return Measured(_distribution(assessment), not assessment.regions, rivals)
+        return Measured(_distribution(assessment), not assessment.regions, rivals), assessment.scale
 
     with Gathering(sources) as gathering:
         labelled, measured, failures = read_each(gathering, measure, watcher)
