@@ -1,8 +1,11 @@
 """Tables and plots as plain data, which the terminal, the window and a PDF can each show."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
+
+_TERMINAL_WIDTH = 110
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Chart:
     x_label: str
     y_label: str
     series: Sequence[Series]
+    explanation: str = ""
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Chart":
@@ -38,26 +42,33 @@ class Table:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    explanation: str = ""
 
     def as_text(self) -> str:
         lines = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join([self.title, *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)])
+        ruled = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+        return "\n".join(filter(None, [self.title, *ruled, textwrap.fill(self.explanation, _TERMINAL_WIDTH)]))
 
 
 @dataclass(frozen=True)
 class Findings:
-    """What a long job has to show."""
+    """What a long job has to show. `conclusion` is its one plain sentence, and `small_print` comes last."""
 
     title: str
     notes: Sequence[str] = ()
     tables: Sequence[Table] = ()
     charts: Sequence[Chart] = ()
+    conclusion: str = ""
+    small_print: Sequence[str] = ()
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Findings":
         charts = list(map(Chart.from_json, stored["charts"]))
-        return cls(stored["title"], stored["notes"], [Table(**table) for table in stored["tables"]], charts)
+        tables = [Table(**table) for table in stored["tables"]]
+        return cls(stored["title"], stored["notes"], tables, charts, stored["conclusion"], stored["small_print"])
 
     def as_text(self) -> str:
-        return "\n\n".join(["\n".join([self.title, *self.notes]), *(table.as_text() for table in self.tables)]) + "\n"
+        opening = "\n".join(filter(None, [self.title, self.conclusion, *self.notes]))
+        parts = [opening, *(table.as_text() for table in self.tables), "\n".join(self.small_print)]
+        return "\n\n".join(filter(None, parts)) + "\n"
