@@ -52,7 +52,7 @@ class Outcome:
 
 @pytest.fixture
 def fingermark(capsys):
-    """Runs the command in this process, and checks its exit status."""
+    """Runs the command in this process, and checks its exit status unless that is None."""
 
     def run(*arguments, status=0):
         try:
@@ -60,7 +60,7 @@ def fingermark(capsys):
         except SystemExit as stop:
             returned = stop.code
         outcome = Outcome(returned, *capsys.readouterr())
-        assert outcome.status == status, outcome.err
+        assert status in (None, outcome.status), outcome.err
         return outcome
 
     return run
