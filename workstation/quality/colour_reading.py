@@ -25,7 +25,8 @@ _CLARITY_TO_AGREEMENT = 0.2
 _LEAST_GLIMPSE = 0.03  # the mean clarity at which the network is taken to see ridges in a lead
 _GLIMPSES_AT_ONCE = 12
 # Every further reading is another chance to see ridges in a bare surface, so a mix must win by a margin.
-_MARGIN, _LEAST_CLEAR_CELLS = 1.06, 25.0
+_MARGIN = 1.06
+_LEAST_CLEAR_CELLS, _LEAST_FOR_A_NEW_MARK = 25.0, 60.0
 _SURROUNDINGS = np.ones((9, 9), np.uint8)  # cells
 
 
@@ -134,7 +135,8 @@ def _winners(new: Trial, old: Trial) -> tuple[list[int], list[int]]:
     lost: list[int] = []
     for number in range(1, len(new.clear_cells)):
         rivals = [rival for rival in np.unique(old.regions[new.regions == number]).tolist() if rival]
-        if new.clear_cells[number] > max(old.clear_cells[rivals].sum() * _MARGIN, _LEAST_CLEAR_CELLS):
+        least = _LEAST_CLEAR_CELLS if rivals else _LEAST_FOR_A_NEW_MARK
+        if new.clear_cells[number] > max(old.clear_cells[rivals].sum() * _MARGIN, least):
             won.append(number)
             lost += rivals
     return won, lost
