@@ -14,10 +14,11 @@ from workstation.casework.analysis import Analysis, Score, Stamp, review_reason
 from workstation.casework.case import Case
 from workstation.casework.intake import add_file
 from workstation.casework.view import Details
-from workstation.core.adjustments import Adjustments
 from workstation.core.channel_mix import ChannelMix
 from workstation.core.errors import CaseError
 from workstation.core.minutia import Singularity
+from workstation.processing.adjustments import Adjustments
+from workstation.processing.tone_steps import Invert, Levels
 
 
 def test_a_moved_case_holds_its_originals_byte_for_byte(case_path, tmp_path):
@@ -56,9 +57,9 @@ def test_each_mark_has_its_own_assessment_in_the_images_pixels(ann):
 def test_a_stored_assessment_never_changes_and_only_network_changes_outdate_it(ann):
     do(ann, edits.Reveal, 2)
     first = ann.results.complete(ann.mark(2)).result
-    do(ann, edits.Adjust, 2, Adjustments(gamma=3, mirror=True))
+    do(ann, edits.Adjust, 2, Adjustments((Levels(gamma=3),), mirror=True))
     assert ann.mark(2).result == first
-    undo = do(ann, edits.Adjust, 2, Adjustments(black=0.8, mirror=True, for_network=True))
+    undo = do(ann, edits.Adjust, 2, Adjustments((Levels(black=0.8),), mirror=True, for_network=True))
     assert not ann.mark(2).is_assessed
     mark, assessed = ann.results.ready(ann.mark(2))
     assert mark.quality != first.quality and assessed.processing == ("Levels 80% to 100% (view and network)",)
@@ -82,16 +83,16 @@ def test_a_quick_look_is_saved_whole_unless_its_file_has_changed(tmp_path):
     path = shutil.copy(sample("clear-print"), tmp_path)
     with Case(None, "Ann") as look:
         result = look.results.complete(*add_file(look, path).new).result
-        do(look, edits.Adjust, 1, Adjustments(invert=True))
+        do(look, edits.Adjust, 1, Adjustments((Invert(),)))
         look.save_as(tmp_path / "saved", Details(number="7"), blind=True)
         shutil.copy(sample("lift-card"), path)
         with pytest.raises(CaseError, match="has changed"):
             look.save_as(tmp_path / "second", Details(), blind=True)
     with Case(tmp_path / "saved", "Ann") as case:
         assert (case.mark(1).result, case.check().problems, case.details.number) == (result, [], "7")
-        assert case.mark(1).analysis.adjustments.invert
+        assert case.mark(1).analysis.adjustments.is_inverted
         case.work_as("Bo")
-        assert not case.mark(1).is_open and not case.mark(1).analysis.adjustments.invert
+        assert not case.mark(1).is_open and not case.mark(1).analysis.adjustments.is_inverted
     assert sorted(path.name for path in tmp_path.iterdir()) == ["clear-print.png", "saved"]
 
 

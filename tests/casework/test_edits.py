@@ -5,9 +5,10 @@ import pytest
 from tests.casework.steps import LEFT, RIGHT, do, fresh, markup, outline
 from workstation.casework import edits
 from workstation.casework.view import Details
-from workstation.core.adjustments import Adjustments
 from workstation.core.errors import CaseError, UsageError
 from workstation.core.scale import Scale
+from workstation.processing.adjustments import Adjustments
+from workstation.processing.tone_steps import Invert, Levels
 
 
 def test_undo_never_moves_an_outline_under_a_score_or_takes_its_mark_away(ann, bo):
@@ -38,12 +39,12 @@ def test_a_score_cannot_be_undone(ann):
 
 
 def test_processing_and_its_result_belong_to_their_examiner(ann, bo):
-    darker = Adjustments(black=0.6, for_network=True)
+    darker = Adjustments((Levels(black=0.6),), for_network=True)
     do(ann, edits.Adjust, 2, darker)
     do(ann, edits.Reveal, 2)
     result = ann.results.complete(ann.mark(2)).result
     assert fresh(bo, 2).analysis.adjustments == Adjustments() and not bo.mark(2).is_assessed
-    do(bo, edits.Adjust, 2, Adjustments(invert=True, for_network=True))
+    do(bo, edits.Adjust, 2, Adjustments((Invert(),), for_network=True))
     do(bo, edits.Adjust, 2, Adjustments())
     bo.results.complete(bo.mark(2))
     assert (fresh(ann, 2).analysis.adjustments, ann.mark(2).result) == (darker, result)
@@ -68,7 +69,7 @@ def state(case):
         lambda case: edits.DescribeExhibit(case.find_exhibit("knife"), "K1", "Black handle"),
         lambda case: edits.Draw(case.mark(1), markup((1, 2, 3))),
         lambda case: edits.Write(case.mark(1), "Smudged"),
-        lambda case: edits.Adjust(case.mark(1), Adjustments(gamma=2)),
+        lambda case: edits.Adjust(case.mark(1), Adjustments((Levels(gamma=2),))),
         lambda case: edits.SetDetails(case.details, Details("1", "2", "3", "4")),
     ],
 )

@@ -57,7 +57,7 @@ def test_a_case_of_each_format_opens_whole(fingermark, number, tmp_path):
         mark = case.mark(2)
         own, assessment = mark.analysis, case.results.load(mark).assessment
         assert (own.score.given, own.value, own.notes, len(own.markup.minutiae)) == (55, "exclusion", "Ωμέγα", 1)
-        assert (mark.set_scale.source, own.adjustments.gamma, mark.label) == ("ruler", 1.5, "A")
+        assert (mark.set_scale.source, own.adjustments.steps[0].gamma, mark.label) == ("ruler", 1.5, "A")
         assert holds(assessment.to_record(), expected["assessment"] if number > 1 else expected)
     if number > 1:
         assert holds(
@@ -91,7 +91,7 @@ def test_the_first_edit_migrates_and_every_fact_stays(fingermark, old, tmp_path)
         "A knife and a cup",
         "Exhibit K1",
         "505 ppi, calibrated",
-        "Gamma 1.20 (view and network)",
+        "gamma 1.20 (view and network)",
         "Earlier: 71 of 100, high confidence, blind",
         "1 green, 0 yellow, 1 red",
         "Earlier: No value, not recorded whether blind",

@@ -8,9 +8,10 @@ from workstation.casework import edits
 from workstation.casework.analysis import Analysis, Opinion, Stamp
 from workstation.casework.differences import differences
 from workstation.casework.verification import State, in_words
-from workstation.core.adjustments import Adjustments
 from workstation.core.errors import CaseError, UsageError
 from workstation.core.scale import Scale
+from workstation.processing.adjustments import Adjustments
+from workstation.processing.tone_steps import Invert
 
 
 def last_verification(case, number):
@@ -24,7 +25,7 @@ def test_a_signature_locks_the_analysis_and_reopening_keeps_it(ann, bo):
     undo_note = do(ann, edits.Write, 1, "First thoughts")
     sign(ann, 1, "exclusion")
     changes = (edits.GiveScore, 5), (edits.DecideValue, "none"), (edits.Draw, markup((1, 1, 1)))
-    for edit, value in (*changes, (edits.Write, "x"), (edits.Adjust, Adjustments(invert=True))):
+    for edit, value in (*changes, (edits.Write, "x"), (edits.Adjust, Adjustments((Invert(),)))):
         with pytest.raises(CaseError, match="You have signed"):
             do(ann, edit, 1, value)
     with pytest.raises(CaseError, match="You have signed"):

@@ -70,19 +70,17 @@ def test_the_record_minutiae_and_undo(user, case_path):
 
 def test_adjustments_say_what_they_reach_and_clicks_follow_a_turned_view(user, case_path):
     user.open(case_path)
-    panel, case, grey = user.window.image_panel, user.workspace.case, user.colour_at(20, 490)[0]
-    panel.switches["invert"].click()
-    panel.switches["mirror"].click()
+    panel, case, grey = user.window.enhance_panel.adjuster, user.workspace.case, user.colour_at(20, 490)[0]
+    panel.add_buttons["Invert"].click()
+    panel.mirror.click()
     panel.rotation.setValue(90)
     user.wait(lambda: case.mark(1).analysis.adjustments.rotation == 90)
-    assert (
-        user.colour_at(20, 490)[0] == pytest.approx(255 - grey, abs=12) and "Inverted (view only)" in user.pane.caption
-    )
+    assert user.colour_at(20, 490)[0] == pytest.approx(255 - grey, abs=12) and "Invert (view only)" in user.pane.caption
     assert case.mark(1).is_assessed
     inputs = case.mark(1).inputs
-    panel.switches["for_network"].click()
+    panel.for_network.click()
     user.wait(lambda: case.mark(1).inputs != inputs and case.mark(1).is_assessed)
-    assert "Inverted (view and network)" in user.pane.caption
+    assert "Invert (view and network)" in user.pane.caption
 
     user.menu("New mark: polygon")
     for corner in ((100, 100), (400, 120), (250, 420), (100, 100)):

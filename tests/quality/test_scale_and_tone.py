@@ -5,9 +5,10 @@ import pytest
 import workstation
 from tests.helpers import pixels, save
 from trainer.simulation.ridge_generator import generate_print
-from workstation.core.adjustments import Adjustments
 from workstation.core.image import MarkImage, resized, to_eight_bits
 from workstation.core.maps import Box
+from workstation.processing.adjustments import Adjustments
+from workstation.processing.tone_steps import Levels
 
 MARK, PRINT = pixels("powdered-mark"), pixels("clear-print")
 
@@ -68,10 +69,10 @@ def test_depth_alone_does_not_change_a_score():
 
 def test_the_network_sees_the_levels_that_the_viewer_shows():
     image, box = MarkImage(dark_scene("label")), Box(40, 40, 250, 300)
-    levels = Adjustments(black=0.1, white=0.6, gamma=1.3, for_network=True)
-    on_screen = levels.tone_table(image.tones, image.pixels.dtype)[image.pixels][box.slices]
+    levels = Adjustments((Levels(black=0.1, white=0.6, gamma=1.3),), for_network=True)
+    on_screen = levels.eight_bits(image, box) / 255
     assert on_screen.std() > 0.2
-    assert np.abs(levels.network_input(image, box) / 65535 - on_screen).max() < 0.001
+    assert np.abs(levels.network_input(image, box) / 65535 - on_screen).max() < 0.002
 
 
 def test_a_tiny_image_is_called_too_small():

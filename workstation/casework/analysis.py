@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Generic, TypeVar, final
 
-from workstation.core.adjustments import Adjustments
 from workstation.core.distribution import from_tenths
 from workstation.core.minutia import Minutia, MinutiaType
+from workstation.processing.adjustments import Adjustments
 
 VALUES = {
     "identification": "Value for identification",

@@ -18,6 +18,7 @@ from workstation.core.scale import Scale
 from workstation.core.settings import load_settings
 from workstation.pfqa import filter_library
 from workstation.pfqa.filter import Verdict
+from workstation.processing.step import Step
 from workstation.quality import engine
 from workstation.quality.library import find_model
 
@@ -77,6 +78,11 @@ class Results:
         self._add(mark, "Assess", "assessment", facts, data)
         return self._view.mark(mark.id)
 
+    def suggest(self, mark: Mark, scale: Scale | None) -> tuple[Step, ...]:
+        """Steps for the mark's untouched pixels. They tell no score, so nothing is disclosed."""
+        image = self._originals.image(mark)
+        return tuple(self._call(engine.suggest, find_model(), image.pixels[mark.box.slices], image.tones, scale))
+
     def _lacks_verdict(self, mark: Mark) -> bool:
         return bool(self.filter_sha256) and mark.is_open and not self.verdict(mark)
 
@@ -123,6 +129,5 @@ class Results:
         neutral = Assessed(made.scale, tuple(boxes) if len(boxes) > 1 else ())
         if not mark.is_open:
             return neutral
-        adjustments = mark.analysis.adjustments
-        own_steps = replace(adjustments, mirror=False, rotation=0).describe() if adjustments.for_network else []
+        own_steps = mark.analysis.adjustments.seen_by_network.describe(made.scale)
         return replace(neutral, assessment=made, processing=(*own_steps, *made.processing))

@@ -21,12 +21,13 @@ from workstation.casework.audit import encode
 from workstation.casework.disclosures import Disclosure
 from workstation.casework.source import SourceImage
 from workstation.casework.store import Fields
+from workstation.casework.stored_processing import read_adjustments, seen_by_network
 from workstation.casework.verification import Verification
-from workstation.core.adjustments import Adjustments
 from workstation.core.maps import Box
 from workstation.core.minutia import Minutia
 from workstation.core.scale import Scale
 from workstation.pfqa.filter import Verdict
+from workstation.processing.adjustments import Adjustments
 
 Json = dict[str, Any]
 _SIGNED_FIELDS = ("scores", "values", "first markup", "markup", *TEXT_FIELDS)
@@ -83,42 +84,9 @@ def read_minutia(stored: Json) -> Minutia:
     return Minutia(stored["x"], stored["y"], stored["angle"], stored["type"], stored["confidence"], stored["level"])
 
 
-def store_adjustments(adjustments: Adjustments) -> Json:
-    return {
-        "invert": adjustments.invert,
-        "mirror": adjustments.mirror,
-        "rotation": adjustments.rotation,
-        "channel": adjustments.channel,
-        "black": adjustments.black,
-        "white": adjustments.white,
-        "gamma": adjustments.gamma,
-        "for_network": adjustments.for_network,
-    }
-
-
-def read_adjustments(stored: Json | None) -> Adjustments:
-    if not stored:
-        return Adjustments()
-    return Adjustments(
-        invert=stored["invert"],
-        mirror=stored["mirror"],
-        rotation=stored["rotation"],
-        channel=stored["channel"],
-        black=stored["black"],
-        white=stored["white"],
-        gamma=stored["gamma"],
-        for_network=stored["for_network"],
-    )
-
-
-_UNADJUSTED = store_adjustments(Adjustments())
-
-
 def digest_of_inputs(outline: Sequence[Sequence[float]] | None, adjustments: Adjustments, scale: Scale | None) -> str:
     """Names all that decides what the network sees. A stored result is found by it, so it must never change."""
-    seen = store_adjustments(adjustments.seen_by_network)
-    changed = {name: value for name, value in seen.items() if value != _UNADJUSTED[name]}
-    described = encode([outline, changed, scale and [scale.ppi, scale.source]])
+    described = encode([outline, seen_by_network(adjustments), scale and [scale.ppi, scale.source]])
     return hashlib.sha256(described.encode()).hexdigest()[:16]
 
 

@@ -29,6 +29,11 @@ class Box(NamedTuple):
     def moved(self, right: int, down: int) -> "Box":
         return self._replace(x=self.x + right, y=self.y + down)
 
+    def widened(self, margin: int) -> "Box":
+        """On every side, but not past the top or the left of the image."""
+        left, top = max(self.x - margin, 0), max(self.y - margin, 0)
+        return Box(left, top, self.x + self.width + margin - left, self.y + self.height + margin - top)
+
     def overlaps(self, other: "Box") -> bool:
         return all(a.start < b.stop and b.start < a.stop for a, b in zip(self.slices, other.slices, strict=True))
 

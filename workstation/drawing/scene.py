@@ -9,13 +9,13 @@ from workstation.casework.case import Case
 from workstation.casework.marks import Mark, Outline
 from workstation.casework.results import Assessed
 from workstation.core import levels
-from workstation.core.adjustments import Adjustments
 from workstation.core.assessment import Assessment
 from workstation.core.image import MarkImage
 from workstation.core.maps import Box
 from workstation.core.minutia import Minutia
 from workstation.core.scale import Scale
 from workstation.core.symbols import symbol_radius
+from workstation.processing.adjustments import Adjustments
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,8 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workstation.gui.enhancing.panel import EnhancePanel
 from workstation.gui.menus.actions import Actions
 from workstation.gui.menus.case_menu import CaseMenu
+from workstation.gui.menus.enhance_menu import add_enhance_menu
 from workstation.gui.menus.file_menu import FileMenu
 from workstation.gui.menus.help_menu import add_help_menu
 from workstation.gui.menus.mark_menu import MarkMenu
@@ -37,7 +39,6 @@ from workstation.gui.viewer.stage import Stage
 from workstation.gui.widgets import TITLE, column, holding, label, scrolling, tell
 from workstation.workspace.workspace import Workspace
 
-_BARE_KEY = Qt.Key.Key_B
 _LOOK_OUTSIDE_MS = 1500
 
 
@@ -62,15 +63,21 @@ class Window(QMainWindow):
         workspace = self.workspace = Workspace(self._postbox.posted.emit)
         self.stage, self.notices, self.worklist = Stage(workspace), Notices(), Worklist(workspace)
         self.viewer = self.stage.viewer
+        self._held_keys: dict[int, Callable[[bool], None]] = {
+            Qt.Key.Key_B: workspace.layers.set_bare,
+            Qt.Key.Key_O: self.stage.show_original,
+        }
         self.score_bar = ScoreBar(workspace, self.worklist, self.viewer)
         self.signing_bar = SigningBar(workspace, self.worklist)
         self.record_panel = RecordPanel(workspace, self.viewer, lambda: self.files.save_as_case())
-        self.image_panel = ImagePanel(workspace, self.stage, lambda: self.marks.set_exhibit())
+        self.image_panel = ImagePanel(workspace, lambda: self.marks.set_exhibit())
+        self.enhance_panel = EnhancePanel(workspace, self.stage)
         self.result_panel = ResultPanel(workspace, lambda: self.marks.reveal(), lambda: self.marks.split())
         self.tabs = QTabWidget(documentMode=True)
         for title, panel in (
             ("Quality", self.result_panel),
             ("My record", self.record_panel),
+            ("Enhance", self.enhance_panel),
             ("Image", self.image_panel),
         ):
             self.tabs.addTab(scrolling(panel), title)
@@ -86,6 +93,7 @@ class Window(QMainWindow):
         self.commands = Actions(self, workspace)
         self.files = FileMenu(self.commands, self.worklist)
         self.marks = MarkMenu(self.commands, self.worklist, self.viewer, self.record_panel, self.signing_bar)
+        add_enhance_menu(self.commands, self.enhance_panel, lambda: self.show_tab(self.enhance_panel))
         add_view_menu(self.commands, self.stage, docks)
         self.cases, self.models = CaseMenu(self.commands), ModelMenu(self.commands)
         add_help_menu(self.commands)
@@ -127,6 +135,10 @@ class Window(QMainWindow):
         self.addDockWidget(side, dock)
         return dock
 
+    def show_tab(self, panel: QWidget) -> None:
+        pages = map(self.tabs.widget, range(self.tabs.count()))
+        self.tabs.setCurrentWidget(next(page for page in pages if page and page.isAncestorOf(panel)))
+
     def _add_status_bar(self) -> None:
         self.pointed = label(wrap=False)
         self.who = label(wrap=False)
@@ -154,9 +166,10 @@ class Window(QMainWindow):
             focused.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Outside a text field, a digit starts a score, and holding B shows the bare image."""
+        """Outside a text field, a digit starts a score, holding B shows the bare image, and holding O the original."""
         if event.type() == QEvent.Type.WindowDeactivate:
-            self.workspace.layers.set_bare(False)
+            for show in self._held_keys.values():
+                show(False)
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.ShortcutOverride:
             return False
         is_press = event.type() == QEvent.Type.KeyPress
@@ -165,9 +178,9 @@ class Window(QMainWindow):
                 self.score_bar.field.clear()
                 self.viewer.setFocus()
             return False
-        if event.key() == _BARE_KEY:
+        if event.key() in self._held_keys and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             if not event.isAutoRepeat():
-                self.workspace.layers.set_bare(is_press)
+                self._held_keys[event.key()](is_press)
             return True
         if is_press and event.text() in set("0123456789") and self.workspace.can_record:
             self.score_bar.begin_with(event.text())

@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from workstation.core.assessment import Assessment
 from workstation.core.image import MarkImage
 from workstation.core.scale import Scale
+from workstation.core.tone_range import ToneRange
+from workstation.processing.step import Step
 
 
 def assess(model: Path, image: MarkImage, scale: Scale | None) -> Assessment:
@@ -12,6 +16,13 @@ def assess(model: Path, image: MarkImage, scale: Scale | None) -> Assessment:
     from workstation.quality.model import load_model
 
     return assess_image(load_model(model), image, scale)
+
+
+def suggest(model: Path, pixels: np.ndarray, tones: ToneRange, scale: Scale | None) -> tuple[Step, ...]:
+    from workstation.quality.model import load_model
+    from workstation.quality.suggesting import suggest_steps
+
+    return suggest_steps(load_model(model).reader, pixels, tones, scale)
 
 
 def warm_up(model: Path) -> str:

@@ -15,6 +15,7 @@ from workstation.core.assessment import Assessment
 from workstation.core.child_process import ChildProcess
 from workstation.core.errors import WorkstationError
 from workstation.core.image import MarkImage, pyramid
+from workstation.core.maps import Box
 from workstation.core.settings import load_settings
 from workstation.core.tone_range import ToneRange
 from workstation.drawing.scene import Scene, scene_of
@@ -37,6 +38,10 @@ class Picture:
     @classmethod
     def of(cls, image: MarkImage) -> "Picture":
         return cls(pyramid(image.pixels), image.tones)
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, *self.steps[0].shape[1::-1])
 
 
 class Workspace:

@@ -17,9 +17,10 @@ from workstation.casework.edits.base import (
 )
 from workstation.casework.edits.draft import Draft
 from workstation.casework.marks import Mark
+from workstation.casework.stored_processing import store_adjustments
 from workstation.casework.view import View
-from workstation.core.adjustments import Adjustments
 from workstation.core.errors import UsageError
+from workstation.processing.adjustments import Adjustments
 
 
 @dataclass(frozen=True)
@@ -130,4 +131,4 @@ class Adjust(Change[Adjustments]):
             require_unsigned(view.mark(self.mark.id))
 
     def write_to(self, now: Mark, draft: Draft) -> None:
-        draft.set_own(now, "adjustments", stored.store_adjustments(self.new))
+        draft.set_own(now, "adjustments", store_adjustments(self.new))

@@ -61,6 +61,10 @@ class Raster(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._rect
 
+    def part_of(self, pixels: np.ndarray, box: Box) -> np.ndarray:
+        """In bytes, ready to draw. `pixels` is one step of the pyramid."""
+        return self._render(pixels[box.slices])
+
     def paint(self, painter: QPainter, _option: Any, widget: Any = None) -> None:
         if not self._steps or widget is None:
             return
@@ -78,7 +82,7 @@ class Raster(pg.GraphicsObject):
         seen = (to_item * to_screen).inverted()[0].mapRect(QRectF(widget.rect())).adjusted(-2, -2, 2, 2)
         drawn = seen.intersected(QRectF(0, 0, *pixels.shape[1::-1])).toAlignedRect()
         if not drawn.isEmpty():
-            part = self._render(pixels[Box(drawn.x(), drawn.y(), drawn.width(), drawn.height()).slices])
+            part = self.part_of(pixels, Box(drawn.x(), drawn.y(), drawn.width(), drawn.height()))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._is_smooth)
             painter.drawImage(to_item.mapRect(QRectF(drawn)), to_qimage(part))

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 
 from workstation.core.maps import Box
 from workstation.core.scale import Scale, round_length
-from workstation.gui.viewer.items import Raster, box_rect
+from workstation.gui.viewer.items import box_rect
+from workstation.gui.viewer.photograph import Photograph
 from workstation.gui.viewer.tools import Pointer, Tool
 
 _BAR_PIXELS = 150
@@ -27,12 +28,18 @@ class Pane(pg.GraphicsView):
         self.setCentralItem(self.box)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAcceptDrops(False)
-        self.content, self.image = pg.ItemGroup(), Raster()
+        self.content, self.image = pg.ItemGroup(), Photograph()
         self.box.addItem(self.content, ignoreBounds=True)
         self.content.addItem(self.image)
         self.tool: Tool | None = None
         self.shown_scale: Scale | None = None
-        self.caption = self.placeholder = ""
+        self.placeholder = ""
+        self.notes: list[str] = []
+
+    @property
+    def caption(self) -> str:
+        """A tool's hint may change as it is used."""
+        return "\n".join([self.tool.hint, *self.notes] if self.tool else self.notes)
 
     @property
     def zoom(self) -> float:

@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workstation.core import levels
-from workstation.core.adjustments import Adjustments
 from workstation.gui.viewer.layer_bar import LayerBar
 from workstation.gui.viewer.viewer import Link, Viewer
 from workstation.gui.widgets import column, row
+from workstation.processing.adjustments import Adjustments
 from workstation.workspace.workspace import Workspace
 
 
@@ -39,6 +39,10 @@ class Stage(QWidget):
     def show_adjusted(self, adjustments: Adjustments) -> None:
         for viewer in (self.viewer, self.bare):
             viewer.show_adjusted(adjustments)
+
+    def show_original(self, is_on: bool) -> None:
+        for viewer in (self.viewer, self.bare):
+            viewer.show_original(is_on)
 
     def _refresh(self) -> None:
         workspace = self._workspace

@@ -8,15 +8,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 
-from workstation.core.adjustments import Adjustments
-from workstation.core.maps import Box
-from workstation.core.tone_range import look_up
 from workstation.drawing.layers import LAYERS, Layer
 from workstation.drawing.scene import Scene
 from workstation.drawing.shapes import Strokes, Tint
 from workstation.gui.viewer.items import Raster, Sketch, colouring
 from workstation.gui.viewer.pane import Pane
 from workstation.gui.viewer.tools import Tool
+from workstation.processing.adjustments import Adjustments
 from workstation.workspace.layer_list import LayerList
 from workstation.workspace.workspace import Picture
 
@@ -28,8 +26,12 @@ def _thinned(field: np.ndarray) -> Sequence[np.ndarray]:
     return [field[:: 2**step, :: 2**step] for step in range(7) if step == 0 or max(field.shape) >> step > 400]
 
 
-def _toned(adjustments: Adjustments, table: np.ndarray, part: np.ndarray) -> np.ndarray:
-    return look_up(table, adjustments.choose_channel(part))
+def _in_brief(adjustments: Adjustments, shows_original: bool) -> list[str]:
+    position = Adjustments(mirror=adjustments.mirror, rotation=adjustments.rotation).describe()
+    if shows_original:
+        return ["The original", *position]
+    titles = ", ".join(step.title for step in adjustments.active)
+    return [f"{titles} ({adjustments.seen_by})", *position] if titles else position
 
 
 class _LayerItem(pg.ItemGroup):
@@ -70,7 +72,7 @@ class Viewer(Pane):
             self.content.addItem(item)
         self._shown: Scene | None = None
         self._picture: Picture | None = None
-        self._steps: list[str] = []
+        self._adjustments, self._shows_original = Adjustments(), False
         self.is_fitted = True
         self.box.sigRangeChangedManually.connect(self.stop_fitting)
         if layers:
@@ -88,16 +90,19 @@ class Viewer(Pane):
 
     def show_adjusted(self, adjustments: Adjustments) -> None:
         """Also while a slider is being dragged, before anything is saved."""
-        self._steps = adjustments.describe()
-        self._caption()
-        if not (self._shown and self._picture):
-            self.image.set_content(())
-            return
-        pixels = self._picture.steps[0]
-        table = (adjustments.tone_table(self._picture.tones, pixels.dtype) * 255).round().astype(np.uint8)
-        whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
-        self.image.set_content(self._picture.steps, whole, partial(_toned, adjustments, table))
-        self.orient(self._shown.box, adjustments.rotation, adjustments.mirror)
+        self._adjustments = adjustments
+        steps = () if self._shows_original else adjustments.active
+        self.image.show_processed(self._picture if self._shown else None, steps)
+        self.notes = _in_brief(adjustments, self._shows_original)
+        if self._shown:
+            self.orient(self._shown.box, adjustments.rotation, adjustments.mirror)
+        self.viewport().update()
+
+    def show_original(self, is_on: bool) -> None:
+        """With none of the steps, but still turned, so that nothing moves."""
+        if is_on != self._shows_original:
+            self._shows_original = is_on
+            self.show_adjusted(self._adjustments)
 
     def _draw_layers(self) -> None:
         if not self._layers:
@@ -133,12 +138,8 @@ class Viewer(Pane):
         self.tool = tool
         self.tool_sketch.set_strokes()
         self.viewport().setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.OpenHandCursor)
-        self._caption()
-        self.tool_changed.emit()
-
-    def _caption(self) -> None:
-        self.caption = "\n".join([self.tool.hint, *self._steps] if self.tool else self._steps)
         self.viewport().update()
+        self.tool_changed.emit()
 
 
 class Link:

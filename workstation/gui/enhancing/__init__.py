@@ -1,0 +1,1 @@
+"""The Enhance tab: the list of steps, and an editor for each kind."""
