@@ -21,10 +21,11 @@ from tests.casework.steps import do, markup, sign
 from tests.helpers import pdf_pages, sample, written
 from workstation.casework import edits
 from workstation.casework.case import Case
-from workstation.core.adjustments import Adjustments
 from workstation.gui.dialogs.command_dialog import CommandDialog
 from workstation.gui.dialogs.report_dialog import ReportDialog
 from workstation.gui.panels.worklist_rows import status_line
+from workstation.processing.adjustments import Adjustments
+from workstation.processing.tone_steps import Levels
 
 # The score, a minutia's x, an imported one's x, the gamma, the note, the value, and the model's words.
 SECRETS = {
@@ -51,7 +52,7 @@ def planted(fingermark, tmp_path):
     fingermark("case", "add", path, shutil.copy(sample("clear-print"), tmp_path / "mark.png"))
     with Case(path, "Bo") as case:
         do(case, edits.Draw, 1, markup((431.7, 60, 0)))
-        do(case, edits.Adjust, 1, Adjustments(gamma=2.71))
+        do(case, edits.Adjust, 1, Adjustments((Levels(gamma=2.71),)))
         do(case, edits.Write, 1, "zebra")
         do(case, edits.GiveScore, 1, 73)
         sign(case, 1, "exclusion")

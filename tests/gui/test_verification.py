@@ -8,10 +8,11 @@ from tests.helpers import pdf_pages, sample
 from workstation.casework import edits
 from workstation.casework.case import Case
 from workstation.casework.verification import State
-from workstation.core.adjustments import Adjustments
 from workstation.gui.dialogs.compare_dialog import CompareDialog
 from workstation.gui.dialogs.report_dialog import ReportDialog
 from workstation.gui.panels.worklist_rows import status_line
+from workstation.processing.adjustments import Adjustments
+from workstation.processing.tone_steps import Invert
 
 
 def decide(user, value):
@@ -29,7 +30,7 @@ def sign_and_compare(user):
 def test_a_verifier_works_blind_then_agrees_or_records_a_conflict(user, case_path, tmp_path):
     with Case(case_path, "Bo") as first:
         do(first, edits.Draw, 1, markup((100, 200, 45), (300, 300, 0)))
-        do(first, edits.Adjust, 1, Adjustments(invert=True))
+        do(first, edits.Adjust, 1, Adjustments((Invert(),)))
         do(first, edits.Write, 1, "A <b>clear</b> core")
         sign(first, 1, "identification")
         sign(first, 2, "none")

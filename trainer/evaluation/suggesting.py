@@ -101,7 +101,9 @@ def bare_surfaces(rng: Random, textures: Sequence[Path], count: int) -> dict[str
     for pixels in _bare(rng, textures, count):
         for name, steps in every_step(pixels).items():
             scores.setdefault(name, []).append(_assessed(pixels, steps).quality or 0)
-    return {name: {"scored": f"{np.count_nonzero(one)} of {len(one)}", "highest": max(one)} for name, one in scores.items()}
+    return {
+        name: {"scored": f"{np.count_nonzero(one)} of {len(one)}", "highest": max(one)} for name, one in scores.items()
+    }
 
 
 if __name__ == "__main__":
@@ -113,5 +115,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     generator = np.random.default_rng(options.seed)
     grounds = {**PATTERNS, "paper": surfaces.paper}
-    figures: dict[str, object] = {name: marks(generator, options.prints, one, options.count) for name, one in grounds.items()}
+    figures: dict[str, object] = {
+        name: marks(generator, options.prints, one, options.count) for name, one in grounds.items()
+    }
     print(json.dumps({**figures, "bare": bare_surfaces(generator, options.textures, options.count // 2)}, indent=1))
