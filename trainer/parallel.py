@@ -28,7 +28,9 @@ def _store(path: Path, make: Callable[[], Arrays]) -> None:
 
 def build_missing(pieces: Mapping[Path, Callable[[], Arrays]], title: str) -> list[Path]:
     missing = [path for path in pieces if not path.exists()]
-    if missing:
+    if len(missing) == 1:  # not worth starting processes
+        _store(missing[0], pieces[missing[0]])
+    elif missing:
         with ProcessPoolExecutor(None, multiprocessing.get_context("spawn"), single_threaded) as pool:
             jobs = [pool.submit(_store, path, pieces[path]) for path in missing]
             for job in tqdm(as_completed(jobs), title, len(jobs), mininterval=5):

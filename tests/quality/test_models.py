@@ -27,6 +27,7 @@ def test_import_activate_go_back_and_remove(fingermark, other_model, tmp_path):
     fingermark("models", "import", other_model)
     assert [(m["name"], m["active"]) for m in fingermark("models", "list", "--json", "-").records] == [
         ("fingermark-native", True),
+        ("fingermark-native-1.0", False),
         ("our-lab", False),
     ]
     fingermark("models", "activate", "our-lab")
@@ -36,8 +37,19 @@ def test_import_activate_go_back_and_remove(fingermark, other_model, tmp_path):
     assert "active" in fingermark("models", "remove", "our-lab", status=1).err
     fingermark("models", "activate", library.previous_name())
     fingermark("models", "remove", "our-lab")
-    fingermark("models", "remove", "fingermark-native", status=1)
-    assert list(library.installed_models()) == ["fingermark-native"]
+    for name in library.SHIPPED_NAMES:
+        assert "shipped" in fingermark("models", "remove", name, status=1).err
+    assert tuple(library.installed_models()) == library.SHIPPED_NAMES
+
+
+@pytest.mark.parametrize(
+    ("name", "quality", "minutiae", "area"), [("clear-print", 95.67, 85, 361.2), ("powdered-mark", 87.08, 49, 235.4)]
+)
+def test_model_1_is_found_by_its_hash_and_gives_what_it_gave_when_released(name, quality, minutiae, area):
+    path = library.find_by_hash("", "b256df0bb9d8eba254a4441f6486958b46a211d9889fac086ed0b5f60c141ae9")
+    result = workstation.assess(sample(name), model=path)
+    found = result.quality, len(result.minutiae), sum(result.area_mm2)
+    assert found == pytest.approx((quality, minutiae, area), abs=0.2)
 
 
 def test_a_damaged_or_newer_model_is_refused(fingermark, other_model, tmp_path):
@@ -46,7 +58,7 @@ def test_a_damaged_or_newer_model_is_refused(fingermark, other_model, tmp_path):
     for content, cause in (
         (flipped, "damaged"),
         (whole[:9000], "damaged"),
-        (whole.replace(b'format\\": 1', b'format\\": 2'), "newer"),
+        (whole.replace(b'format\\": 2', b'format\\": 3'), "newer"),
     ):
         assert cause in fingermark("models", "import", written(tmp_path / "bad", content), status=1).err
 
@@ -76,7 +88,7 @@ def test_a_checkpoint_in_the_authors_layout_gives_their_networks_score(fingermar
             output.out_layer(encoder(torch.from_numpy(pixels("clear-print"))[None, None] / 255)).exp()[0].numpy()
             @ SCORES
         )
-    result, native = workstation.assess(sample("clear-print"), model="pafqa"), workstation.assess(sample("clear-print"))
+    result, native = (workstation.assess(sample("clear-print"), model=name) for name in ("pafqa", library.FIRST_NAME))
     assert result.quality == pytest.approx(expected, abs=0.01)
     assert ((result.levels > 0) == (native.levels > 0)).all() and len(result.minutiae) == len(native.minutiae)
 

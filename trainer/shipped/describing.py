@@ -8,10 +8,10 @@ import numpy as np
 import torch
 
 from trainer import parallel
+from trainer.shipped.crops import Materials, bare_surface
 from trainer.shipped.graders import SIGMA, Graders, local_level_shares, local_value, raw_measures
 from trainer.shipped.head_training import DescribedMark
 from trainer.shipped.pool import read_pool
-from trainer.simulation.marks import simulate_bare_surface
 from workstation.core.distribution import target_distribution
 from workstation.core.scale import STANDARD_PPI
 from workstation.quality.native import CELL_FEATURES
@@ -49,10 +49,10 @@ def describe_shard(reader: RidgeReader, shard: Path) -> parallel.Arrays:
     return {**joined, "counts": np.array(counts), "measures": np.array(measures), "kept": np.array(kept)}
 
 
-def describe_imitations(reader: RidgeReader, seed: Sequence[int], count: int) -> parallel.Arrays:
+def describe_imitations(reader: RidgeReader, materials: Materials, seed: Sequence[int], count: int) -> parallel.Arrays:
     """Of `count` bare surfaces, those that the reader still takes in part for ridges."""
     rng, read = np.random.default_rng(seed), TileReader(reader)
-    surfaces = (simulate_bare_surface(rng, (320, 320)) for _ in range(count))
+    surfaces = (bare_surface(rng, materials, (320, 320)) for _ in range(count))
     found = (read_at(read, surface.image, STANDARD_PPI).field.features.astype(np.float16) for surface in surfaces)
     kept = [cells for cells in found if len(cells) >= _FEWEST_IMITATING_CELLS]
     nothing = np.zeros((0, CELL_FEATURES), np.float16)

@@ -9,7 +9,6 @@ from scipy.stats import rankdata
 
 from trainer.parallel import Arrays
 from trainer.points import CONFIDENCE, X, Y, values_at
-from trainer.shipped.pool import EXTRACTORS
 from trainer.simulation.fields import ramp
 from trainer.simulation.truth import CELL
 
@@ -17,7 +16,7 @@ SIGMA = 2.0
 # What sets the scale: about twelve sure minutiae make a mark of middling value.
 _MINUTIAE = (0, 2, 5, 12, 20, 30, 40, 60, 90)
 _MINUTIA_GRADES = (1, 5, 14, 41, 66, 82, 89, 95, 99)
-_CHANCE_SCORES = {"mindtct": 14, "leader": 6}  # what Bozorth3 also gives to different fingers
+_CHANCE_SCORES = {"mindtct": 14, "native": 0}  # what each matcher also gives to different fingers
 _LEVEL_EDGES = (0.34, 0.47, 0.62, 0.79)
 
 
@@ -26,7 +25,7 @@ def raw_measures(mark: Arrays) -> np.ndarray:
     points = mark["true_points"]
     clarity = values_at(mark["clarity"], points, CELL)
     visible, clear = 0.35 + 0.65 * ramp(clarity, 0.3, 0.65), ramp(clarity, 0.45, 0.8)
-    matched = [mark[f"{name}_own"] for name in EXTRACTORS]
+    matched = [mark[f"{name}_own"] for name in _CHANCE_SCORES]
     return np.array([points[:, CONFIDENCE] @ visible, points[:, CONFIDENCE] @ clear, *matched])
 
 
@@ -49,10 +48,10 @@ class Graders:
     def grade(self, measures: np.ndarray) -> np.ndarray:
         """Marks x graders, from 1 to 100."""
         grades = np.stack([np.interp(column, *table) for column, table in zip(measures.T, self.tables, strict=True)], 1)
-        for column, name in enumerate(EXTRACTORS, 2):
+        for column, chance in enumerate(_CHANCE_SCORES.values(), 2):
             # A score that chance could give sets only a ceiling.
-            ceiling = np.interp(_CHANCE_SCORES[name], *self.tables[column])
-            by_chance = measures[:, column] <= _CHANCE_SCORES[name]
+            ceiling = np.interp(chance, *self.tables[column])
+            by_chance = measures[:, column] <= chance
             grades[by_chance, column] = np.minimum(grades[by_chance, 0], ceiling)
         return grades
 

@@ -18,7 +18,7 @@ from workstation.quality.ridge_reader import FEATURES
 BATCH = 32
 _MAP_CELLS = 128  # of each mark, drawn anew at each step
 _MINUTIA_FEATURE = FEATURES + 2
-_PEAK_RATE, _WEIGHT_DECAY = 6e-3, 0.12
+_PEAK_RATE, _WEIGHT_DECAY = 3e-3, 0.12
 _WEIGHTS = {
     "kl": 2.0,
     "mean": 0.15,
@@ -27,6 +27,7 @@ _WEIGHTS = {
     "levels": 1.6,
     "far_levels": 1.5,
     "contribution": 2.5,
+    "glare": 1.0,
 }
 _LEVEL_COSTS = (torch.arange(LEVEL_COUNT) - torch.arange(LEVEL_COUNT)[:, None]).abs().sub(1).relu().float()
 
@@ -60,10 +61,13 @@ def _map_losses(cams: Tensor, shares: Tensor, value: Tensor) -> dict[str, Tensor
     leaky = functional.leaky_relu(cams, 0.1)
     grouped = group_by_level(leaky + (cams.relu() - leaky).detach())
     contrast = 6 * grouped / (grouped.amax(2, keepdim=True) + 1)
+    heat, wanted = (part / (part.mean(1, keepdim=True) + 1e-6) for part in (grouped.sum(2), value.pow(3)))
     return {
         "levels": functional.cross_entropy(contrast.flatten(0, 1), shares.flatten(0, 1)),
         "far_levels": (contrast.softmax(2) * (shares @ _LEVEL_COSTS)).sum(2).mean(),
-        "contribution": 1 - functional.cosine_similarity(grouped.sum(2), value.pow(3)).mean(),
+        "contribution": 1 - functional.cosine_similarity(heat, wanted).mean(),
+        # A few poor cells that outshine the rest, as at the rim of a clear print, hardly move the cosine.
+        "glare": (heat - wanted).clamp(0, 3).square().mean(),
     }
 
 

@@ -1,6 +1,7 @@
 """The model card's figures, on fingers and on a simulator recipe that training never saw."""
 
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,13 @@ from trainer.evaluation.statistics import agreement, bootstrap, spearman
 from trainer.points import CONFIDENCE, values_at
 from trainer.shipped import pool
 from trainer.shipped.graders import SIGMA, Graders, raw_measures
+from trainer.shipped.hard_marks import Assess, bare_textures, core_accuracy, missed_at_rank_1, refusals
 from trainer.shipped.recipe import Recipe
 from trainer.simulation import marks, second_recipe
+from trainer.simulation.faint import simulate_faint_mark
 from trainer.simulation.fields import log_uniform
-from trainer.simulation.prints import load_print, trace_prints
+from trainer.simulation.prints import load_print
+from trainer.simulation.textures import find_textures
 from workstation.core.assessment import Assessment
 from workstation.core.distribution import target_distribution
 from workstation.core.image import MarkImage, resized
@@ -27,10 +31,9 @@ from workstation.formats.images import ImageFile
 from workstation.quality.assess import assess_image
 from workstation.quality.model import Model
 
-UNSEEN_SETS = ("fvc2002_db1_b", "fvc2002_db2_b", "fvc2002_db3_b", "neurotech_uareu")
 MATCH_THRESHOLD = 40  # Bozorth3's customary figure
 _MARKS, _BARE, _CHANGED = 1200, 300, 150
-Assess = Callable[..., Assessment]
+_HARD, _BARE_TEXTURES = 400, 200
 Marks = Sequence[parallel.Arrays]
 
 
@@ -39,11 +42,11 @@ def _qualities(results: Sequence[Assessment]) -> np.ndarray:
     return np.array([result.quality or 0 for result in results])
 
 
-def _rivals(images: Sequence[np.ndarray], leader_points: Sequence[np.ndarray], cache: Path) -> dict[str, np.ndarray]:
+def _rivals(images: Sequence[np.ndarray], leader_points: Sequence[np.ndarray], stored: Path) -> dict[str, np.ndarray]:
     """NFIQ 2's refusals rank lowest too."""
-    if not cache.exists():
-        np.save(cache, [peers.nfiq2(image) for image in images])
-    return {"NFIQ 2": np.nan_to_num(np.load(cache), nan=-1), "LEADER's count": np.array(list(map(len, leader_points)))}
+    if not stored.exists():
+        np.save(stored, [peers.nfiq2(image) for image in images])
+    return {"NFIQ 2": np.nan_to_num(np.load(stored), nan=-1), "LEADER's count": np.array(list(map(len, leader_points)))}
 
 
 def ranking(qualities: dict[str, np.ndarray], mated: np.ndarray, fingers: np.ndarray) -> dict[str, Any]:
@@ -88,8 +91,7 @@ def bare_surfaces(assess: Assess, ppi: float | None = 500) -> dict[str, Any]:
         "second recipe": lambda: second_recipe.simulate_bare_surface(rng, (448, 448)),
         "training recipe": lambda: marks.simulate_bare_surface(rng, (448, 448)).image,
     }
-    scores = {name: _qualities([assess(make(), ppi) for _ in range(_BARE)]) for name, make in makers.items()}
-    return {name: {"refused": float((found == 0).mean()), "highest": found.max()} for name, found in scores.items()}
+    return {name: refusals([assess(make(), ppi) for _ in range(_BARE)]) for name, make in makers.items()}
 
 
 def _turned(image: np.ndarray, degrees: float) -> np.ndarray:
@@ -127,13 +129,13 @@ def scale_estimation(assess: Assess, images: Sequence[np.ndarray]) -> dict[str, 
     return {"within_25_percent": float(np.mean(within)), "score_moved": float(np.mean(moved))}
 
 
-def real_prints(assess: Assess, traced: Sequence[Path], cache: Path) -> dict[str, Any]:
+def real_prints(assess: Assess, traced: Sequence[Path], stored: Path) -> dict[str, Any]:
     prints = [load_print(path) for path in traced]
     mated = [
         [pool.mated_scores(getattr(one, name), name, pool.mates_of(path, traced)) for name in pool.EXTRACTORS]
         for one, path in zip(prints, traced, strict=True)
     ]
-    rivals = _rivals([one.image for one in prints], [one.leader for one in prints], cache)
+    rivals = _rivals([one.image for one in prints], [one.leader for one in prints], stored)
     own = _qualities([assess(one.image) for one in prints])
     figures = ranking({"model": own, **rivals}, np.array(mated), np.array([one.finger for one in prints]))
     return {"median_quality": float(np.median(own)), **figures}
@@ -154,10 +156,10 @@ def casework_mark(model: Model, data: Path) -> dict[str, Any]:
     }
 
 
-def simulated_marks(assess: Assess, records: Marks, graders: Graders, cache: Path) -> dict[str, Any]:
+def simulated_marks(assess: Assess, records: Marks, graders: Graders, stored: Path) -> dict[str, Any]:
     results = [assess(mark["image"]) for mark in records]
     column = {name: [mark[name] for mark in records] for name in records[0]}
-    qualities = {"model": _qualities(results), **_rivals(column["image"], column["leader_points"], cache)}
+    qualities = {"model": _qualities(results), **_rivals(column["image"], column["leader_points"], stored)}
     mated = np.stack([column[f"{name}_mated"] for name in pool.EXTRACTORS], 1)
     fingers, best = np.array(column["finger"]), mated[:, :, 0].max(1)
     discarding = compare_on_mated(qualities, best, MATCH_THRESHOLD, fingers)
@@ -178,32 +180,68 @@ def simulated_marks(assess: Assess, records: Marks, graders: Graders, cache: Pat
     }
 
 
-def measure(model: Model, recipe: Recipe, data: Path) -> dict[str, Any]:
+def hard_marks(assess: Assess, recipe: Recipe) -> dict[str, Any]:
+    """Each finger's first impression is on file, among one of every training finger; marks come from the others."""
+    materials = recipe.materials("measurement")
+    on_file = [path for path in (*materials.prints, *recipe.materials("training").prints) if path.stem.endswith("_1")]
+    sources = [path for path in materials.prints if path not in on_file]
+    simulate = partial(simulate_faint_mark, materials.textures)
+    records = list(pool.read_pool(recipe.pool("hard-marks", 10, simulate, sources, _HARD)))
+    results = [assess(mark["image"]) for mark in records]
+    column = {name: [mark[name] for mark in records] for name in records[0]}
+    found = {"model": [points_of(result.minutiae) for result in results], "LEADER": column["leader_points"]}
+    missed = missed_at_rank_1(assess, results, np.array(column["finger"]), on_file)
+    qualities = _qualities(results)
+    return {
+        "minutiae": {
+            name: minutia_accuracy(zip(points, column["deposited_points"], strict=True))
+            for name, points in found.items()
+        },
+        "search": {"marks": len(missed), "prints": len(on_file), "missed_at_rank_1": int(missed.sum())},
+        "hits_by_score": {f"under {score}": int((~missed & (qualities < score)).sum()) for score in (1, 15, 30, 101)},
+        "cores": core_accuracy(results, records),
+        "levels": density_by_level(results, column["leader_points"]),
+    }
+
+
+def measure(model: Model, recipe: Recipe, only: str = "") -> dict[str, Any]:
+    """The parts whose names begin with `only`."""
+
     def assess(pixels: np.ndarray, ppi: float | None = 500) -> Assessment:
         return assess_image(model, MarkImage(np.ascontiguousarray(pixels)), Scale(ppi, "user") if ppi else None)
 
-    work = recipe.work
-    unseen = {
-        name: trace_prints(sorted((data / "prints" / name).glob("*.png")), work / "unseen" / name)
-        for name in UNSEEN_SETS
-    }
-    everyone = [path for traced in unseen.values() for path in traced]
-    second = list(pool.read_pool(recipe.pool("second-recipe-marks", 5, second_recipe.simulate_mark, everyone, _MARKS)))
-    held_out = list(
-        pool.read_pool(recipe.pool("held-out-marks", 4, marks.simulate_mark, recipe.split_prints()[1], 600))
-    )
-    graders = Graders.fitted_to(np.array([raw_measures(mark) for mark in pool.read_pool(recipe.training_pool())]))
-    with_ridges = [mark["image"] for mark in second[:: _MARKS // _CHANGED] if assess(mark["image"]).regions]
-    return {
-        "model": model.info.sha256,
-        "second recipe": simulated_marks(assess, second, graders, work / "nfiq2-second.npy"),
-        "training recipe": simulated_marks(assess, held_out, graders, work / "nfiq2-held-out.npy"),
-        "real prints": {
-            name: real_prints(assess, traced, work / f"nfiq2-{name}.npy") for name, traced in unseen.items()
+    @cache
+    def second() -> Marks:
+        prints = recipe.materials("measurement").prints
+        return list(pool.read_pool(recipe.pool("second-recipe-marks", 5, second_recipe.simulate_mark, prints, _MARKS)))
+
+    def held_out() -> Marks:
+        return list(
+            pool.read_pool(recipe.pool("held-out-marks", 4, marks.simulate_mark, recipe.split_prints()[1], 600))
+        )
+
+    @cache
+    def graders() -> Graders:
+        return Graders.fitted_to(np.array([raw_measures(mark) for mark in pool.read_pool(recipe.training_pool())]))
+
+    @cache
+    def with_ridges() -> list[np.ndarray]:
+        return [mark["image"] for mark in second()[:: _MARKS // _CHANGED] if assess(mark["image"]).regions]
+
+    data, work = recipe.data, recipe.work
+    parts: dict[str, Callable[[], dict[str, Any]]] = {
+        "hard marks": lambda: hard_marks(assess, recipe),
+        "second recipe": lambda: simulated_marks(assess, second(), graders(), work / "nfiq2-second.npy"),
+        "training recipe": lambda: simulated_marks(assess, held_out(), graders(), work / "nfiq2-held-out.npy"),
+        "real prints": lambda: {
+            name: real_prints(assess, traced, work / f"nfiq2-{name}.npy")
+            for name, traced in recipe.unseen_prints().items()
         },
-        "bare surfaces": bare_surfaces(assess),
-        "bare surfaces of unknown scale": bare_surfaces(assess, None),
-        "invariance": invariance(assess, with_ridges),
-        "scale estimation": {"marks": len(with_ridges), **scale_estimation(assess, with_ridges)},
-        "casework mark": casework_mark(model, data),
+        "bare textures": lambda: bare_textures(assess, find_textures(data / "surfaces", "measurement"), _BARE_TEXTURES),
+        "bare surfaces": lambda: bare_surfaces(assess),
+        "bare surfaces of unknown scale": lambda: bare_surfaces(assess, None),
+        "invariance": lambda: invariance(assess, with_ridges()),
+        "scale estimation": lambda: {"marks": len(with_ridges()), **scale_estimation(assess, with_ridges())},
+        "casework mark": lambda: casework_mark(model, data),
     }
+    return {"model": model.info.sha256} | {name: part() for name, part in parts.items() if name.startswith(only)}

@@ -1,6 +1,7 @@
-"""Whole simulated marks, each stored with its truth and with what the outside tools made of it."""
+"""Whole simulated marks, each stored with its truth and with what extractors and matchers made of it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,12 @@ from trainer.points import CONFIDENCE
 from trainer.simulation.fields import Random, Shape, pick
 from trainer.simulation.prints import Print, load_print
 from trainer.simulation.truth import Mark
+from workstation.core.image import MarkImage
+from workstation.core.scale import STANDARD_PPI, Scale
+from workstation.matching import Template, make_template, score_prints
+from workstation.quality.assess import assess_image
+from workstation.quality.library import first_model
+from workstation.quality.model import load_model
 
 Simulate = Callable[[Random, Path, Sequence[Path], Shape], Mark]
 SHARD = 100
@@ -37,7 +44,20 @@ def _padded(points: np.ndarray) -> np.ndarray:
     return np.pad(best, ((0, _MOST_POINTS - len(best)), (0, 0)), constant_values=np.nan)
 
 
-def simulate_pool(simulate: Simulate, prints: Sequence[Path], seed: Sequence[int], count: int) -> parallel.Arrays:
+def _template(image: np.ndarray) -> Template:
+    """Read by model 1.0, so that the grades do not depend on the model that learns from them."""
+    model = load_model(first_model(), "cpu")
+    return make_template(assess_image(model, MarkImage(image), Scale(STANDARD_PPI, "user")))
+
+
+@cache
+def _print_template(source: Path) -> Template:
+    return _template(load_print(source).image)
+
+
+def simulate_pool(
+    simulate: Simulate, prints: Sequence[Path], extractors: Sequence[str], seed: Sequence[int], count: int
+) -> parallel.Arrays:
     rng = np.random.default_rng(seed)
     shape = pick(rng, _SHAPES)
     records = []
@@ -50,9 +70,12 @@ def simulate_pool(simulate: Simulate, prints: Sequence[Path], seed: Sequence[int
             "image": mark.image,
             "clarity": mark.clarity.astype(np.float32),
             "flow": mark.flow.astype(np.float32),
+            "traced": mark.traced,
             "true_points": _padded(mark.points),
+            "deposited_points": _padded(mark.deposited),
+            "native_own": score_prints(_template(mark.image), [_print_template(source)])[0],
         }
-        for extractor in EXTRACTORS:
+        for extractor in extractors:
             found = getattr(peers, extractor)(mark.image)
             record[f"{extractor}_points"] = _padded(found)
             record[f"{extractor}_mated"] = mated_scores(found, extractor, mates)

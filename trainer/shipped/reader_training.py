@@ -19,14 +19,15 @@ from workstation.quality.devices import best_device
 from workstation.quality.ridge_reader import Reading, RidgeReader
 
 BATCH = 16
-_CHECKPOINT_STEPS = 2000
+_CHECKPOINT_STEPS = 1000
+_WARM_UP_STEPS = 100
 _WEIGHTS = {
     "ridge": 1.5,
     "clarity": 10,
-    "flow": 0.7,
+    "flow": 1.2,
     "zoom": 4,
     "polarity": 0.15,
-    "minutia": 10,
+    "minutia": 14,
     "direction": 0.5,
     "type": 0.3,
     "lines": 1.5,
@@ -66,13 +67,13 @@ def _mean(losses: Tensor, weights: Tensor) -> Tensor:
 
 
 def reading_losses(reading: Reading, batch: Batch) -> dict[str, Tensor]:
-    ridge, clarity, flow = batch["coarse"].split([1, 1, 2], 1)
+    ridge, clarity, flow, flow_weight = batch["coarse"].split([1, 1, 2, 1], 1)
     near, direction, dark_ending, dark_lines = batch["fine"].split([1, 2, 1, 1], 1)
     log_zoom, dark_ridges = batch["whole"].expand(-1, -1, *ridge.shape[2:]).split(1, 1)
     return {
         "ridge": cross_entropy(reading.ridge_logit, ridge),
         "clarity": (reading.clarity - clarity).square().mean(),
-        "flow": _mean((reading.flow - flow).square(), ridge),
+        "flow": _mean((reading.flow - flow).square(), flow_weight),
         "zoom": _mean((reading.log_zoom - log_zoom).square(), ridge),
         "polarity": _mean(cross_entropy(reading.dark_ridge_logit, dark_ridges, reduction="none"), ridge),
         "minutia": cross_entropy(reading.minutia_logit, near, 1 + 3 * near),
@@ -107,8 +108,8 @@ class _Optimiser:
             part.step()
 
 
-def _learning_rate(step: int, steps: int, peak: float) -> float:
-    return peak * min((step + 1) / 200, 1, (steps - step) / (0.8 * steps))
+def _learning_rate(step: int, steps: int, first: float, last: float) -> float:
+    return (first + (last - first) * step / steps) * min((step + 1) / _WARM_UP_STEPS, 1)
 
 
 def _load_crops(shards: Sequence[Path]) -> list[parallel.Arrays]:
@@ -124,10 +125,11 @@ def train_reader(
     training: Sequence[Path],
     validation: Sequence[Path],
     steps: int,
-    peak_rate: float,
+    rates: tuple[float, float],
     seed: int,
     checkpoint: Path,
 ) -> RidgeReader:
+    """The learning rate runs straight from the first of `rates` to the last."""
     device = best_device()
     reader.train().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser, done = _Optimiser(reader), 0
@@ -146,7 +148,7 @@ def train_reader(
             reading = reader(batch["image"] * CLIP)
         return reading_losses(reading, batch)
 
-    @torch.compile
+    @torch.compile(disable=steps < _WARM_UP_STEPS)  # compiling takes as long as hundreds of steps
     def total_loss(batch: Batch) -> Tensor:
         return torch.stack([_WEIGHTS[name] * loss for name, loss in losses(batch).items()]).sum()
 
@@ -157,7 +159,7 @@ def train_reader(
         loss = total_loss(_to_batch(chosen, device))
         reader.zero_grad()
         loss.backward()
-        optimiser.step(_learning_rate(step, steps, peak_rate))
+        optimiser.step(_learning_rate(step, steps, *rates))
         recent.append(loss.item())
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
             parts = [part.state_dict() for part in optimiser.parts]

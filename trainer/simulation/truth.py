@@ -61,7 +61,7 @@ def ridge_flow(ridges: np.ndarray) -> np.ndarray:
 
 
 def ridge_presence(clarity: np.ndarray) -> np.ndarray:
-    return ramp(clarity, 0.17, 0.31)
+    return ramp(clarity, 0.13, 0.28)
 
 
 def minutia_visibility(clarity: np.ndarray) -> np.ndarray:

@@ -8,6 +8,17 @@ CamTarget = Literal["logit", "probability", "log_probability"]
 
 
 @dataclass(frozen=True)
+class ReaderDesign:
+    """How a native network's body is built and read. The defaults are those of every file of format 1.
+
+    Each of `wide_blocks` widens its view by 3 mm all round. With `infers_flow` it was taught the flow in gaps too.
+    """
+
+    wide_blocks: int = 0
+    infers_flow: bool = False
+
+
+@dataclass(frozen=True)
 class ModelInfo:
     """`basis` says in plain words what the score means, `data` what it was trained on. `sha256` is the file's."""
 

@@ -8,7 +8,8 @@ from workstation.core.assessment import Assessment, Region
 from workstation.core.image import MarkImage
 from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.quality.devices import is_out_of_memory
-from workstation.quality.landmarks import find_minutiae, find_singularities, minutia_peaks
+from workstation.quality.inferred_flow import with_inferred_flow
+from workstation.quality.landmarks import find_minutiae, find_singularities, infer_singularities, minutia_peaks
 from workstation.quality.map_drawing import MapCanvas
 from workstation.quality.model import Model, load_model
 from workstation.quality.ridge_summary import summarise_ridges
@@ -32,7 +33,8 @@ def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> 
 def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
     scale, trial = read_image(model.reader, image, scale)
     field = trial.field
-    canvas = MapCanvas(field, trial.regions)
+    mapped = with_inferred_flow(field, trial.regions) if model.reader.infers_flow else trial.regions
+    canvas = MapCanvas(field, trial.regions, mapped)
     regions = [
         Region(canvas.paint(scored), scored.distribution, trial.mixes.get(scored.number))
         for scored in score_regions(model, image.pixels, trial)
@@ -40,9 +42,12 @@ def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
     maps = canvas.finish()
     peaks = minutia_peaks(field, trial.regions)
     minutiae = find_minutiae(field, peaks, maps)
-    singularities = find_singularities(field, trial.regions)
+    if model.reader.infers_flow:
+        singularities = infer_singularities(field, trial.regions, mapped)
+    else:
+        singularities = find_singularities(field, trial.regions)
     regions.sort(key=lambda region: -region.quality)
-    ridges = summarise_ridges(field, trial.regions, peaks)
+    ridges = summarise_ridges(field, mapped, peaks)
     note = "" if regions else _smallness(image, scale)
     return Assessment(
         image.size, scale, model.info, maps, tuple(regions), tuple(minutiae), tuple(singularities), note, ridges

@@ -1,5 +1,7 @@
 """Minutiae, cores and deltas from the reader's maps."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -10,6 +12,7 @@ from workstation.quality.ridge_field import RidgeField
 from workstation.quality.ridge_reader import CELL, MINUTIA_CELL
 
 _LEAST_FLOW_CERTAINTY = 0.75
+_LEAST_SURENESS_AROUND = 0.65
 _UNSURE_LOGIT = -2.2  # a confidence of 0.1
 _SURE = 0.5
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -51,7 +54,7 @@ def find_minutiae(field: RidgeField, peaks: np.ndarray, maps: Maps) -> list[Minu
     ]
 
 
-def _singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]:
+def singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]:
     """Where the doubled orientation (H x W x 2) turns a full circle around four cells: the Poincaré index.
 
     Positions are pixels at 500 ppi.
@@ -68,9 +71,26 @@ def _singular_points(flow: np.ndarray, trusted: np.ndarray) -> list[Singularity]
     ]
 
 
+def _in_original(field: RidgeField, point: Singularity) -> Singularity:
+    x, y = field.in_original((point.x, point.y)).tolist()
+    return replace(point, x=x, y=y)
+
+
+def _seen_around(field: RidgeField, regions: np.ndarray, side: int) -> np.ndarray:
+    return cv2.blur(field.ridge * (regions > 0), (side, side), borderType=cv2.BORDER_CONSTANT)
+
+
 def find_singularities(field: RidgeField, regions: np.ndarray) -> list[Singularity]:
     """Only where the ridges around the point were really seen."""
-    seen = cv2.blur(field.ridge * (regions > 0), (7, 7), borderType=cv2.BORDER_CONSTANT)
-    points = _singular_points(field.flow, (seen > _LEAST_FLOW_CERTAINTY) & (regions > 0))
-    places = (field.in_original((point.x, point.y)).tolist() for point in points)
-    return [Singularity(x, y, point.type) for (x, y), point in zip(places, points, strict=True)]
+    trusted = (_seen_around(field, regions, 7) > _LEAST_FLOW_CERTAINTY) & (regions > 0)
+    return [_in_original(field, point) for point in singular_points(field.flow, trusted)]
+
+
+def infer_singularities(field: RidgeField, regions: np.ndarray, mapped: np.ndarray) -> list[Singularity]:
+    """Anywhere in `mapped`, which is `regions` with the gaps whose flow is settled, if the flow around is sure."""
+    sureness = cv2.blur(np.hypot(*np.moveaxis(field.flow, 2, 0)) * (mapped > 0), (9, 9), borderType=cv2.BORDER_CONSTANT)
+    unseen = _seen_around(field, regions, 3) <= _LEAST_FLOW_CERTAINTY
+    return [
+        _in_original(field, replace(point, inferred=bool(unseen[int(point.y // CELL), int(point.x // CELL)])))
+        for point in singular_points(field.flow, (sureness > _LEAST_SURENESS_AROUND) & (mapped > 0))
+    ]

@@ -16,6 +16,8 @@ from workstation.core.settings import load_settings
 from workstation.quality.model_file import read_model
 
 SHIPPED_NAME = "fingermark-native"
+FIRST_NAME = "fingermark-native-1.0"
+SHIPPED_NAMES = (SHIPPED_NAME, FIRST_NAME)
 ENDING = ".safetensors"
 
 
@@ -23,12 +25,18 @@ def shipped_model() -> Path:
     return resource("models", SHIPPED_NAME + ENDING)
 
 
+def first_model() -> Path:
+    """Model 1.0 stays in every release: ResNet models read ridges with it, and older filters were fitted with it."""
+    return resource("models", FIRST_NAME + ENDING)
+
+
 def _folder() -> Path:
     return user_folder() / "models"
 
 
 def installed_models() -> dict[str, Path]:
-    return {SHIPPED_NAME: shipped_model(), **{path.stem: path for path in sorted(_folder().glob(f"*{ENDING}"))}}
+    own = {path.stem: path for path in sorted(_folder().glob(f"*{ENDING}"))}
+    return {SHIPPED_NAME: shipped_model(), FIRST_NAME: first_model(), **own}
 
 
 def describe_installed() -> tuple[dict[str, ModelInfo], list[str]]:
@@ -36,7 +44,7 @@ def describe_installed() -> tuple[dict[str, ModelInfo], list[str]]:
     described, failures = {}, []
     for name, path in installed_models().items():
         try:
-            described[name] = read_model(path)[0]
+            described[name] = read_model(path).info
         except ModelError as error:
             failures.append(str(error))
     return described, failures
@@ -56,7 +64,7 @@ def find_model(name_or_path: str | Path | None = None) -> Path:
 
 def install(path: Path) -> str:
     """Copies a model file in, unless it is there already, and returns the name that it goes by."""
-    info, _ = read_model(path)
+    info = read_model(path).info
     data, installed = path.read_bytes(), installed_models()
     for name, other in installed.items():
         if other.stat().st_size == len(data) and other.read_bytes() == data:
@@ -83,8 +91,8 @@ def installed_name(name_or_path: str | Path) -> str:
 
 def remove(name_or_path: str | Path) -> None:
     name = installed_name(name_or_path)
-    if name == SHIPPED_NAME:
-        raise ModelError("The shipped model cannot be removed.")
+    if name in SHIPPED_NAMES:
+        raise ModelError("A shipped model cannot be removed.")
     if name == active_name():
         raise ModelError(f"'{name}' is the active model. Activate another one first.")
     installed_models()[name].unlink()
@@ -114,14 +122,14 @@ def previous_name() -> str | None:
 def activate(name_or_path: str | Path) -> str:
     path = find_model(name_or_path)
     name, who = install(path), load_settings().examiner or getpass.getuser()
-    entry = {"time": now(), "who": who, "name": name, "sha256": read_model(path)[0].sha256}
+    entry = {"time": now(), "who": who, "name": name, "sha256": read_model(path).info.sha256}
     write_whole(_folder() / "activations.json", json.dumps([*activations(), entry], indent=1).encode(), True)
     return name
 
 
 def keep_by_hash(path: Path) -> ModelInfo:
     """Keeps a copy that outlives removal and upgrades, for a filter that must always run this model."""
-    info, _ = read_model(path)
+    info = read_model(path).info
     write_whole(_folder() / "kept" / f"{info.sha256}{ENDING}", path.read_bytes(), make_folder=True)
     return info
 
@@ -129,7 +137,7 @@ def keep_by_hash(path: Path) -> ModelInfo:
 def find_by_hash(name: str, sha256: str) -> Path:
     for path in (_folder() / "kept" / f"{sha256}{ENDING}", *installed_models().values()):
         try:
-            if read_model(path)[0].sha256 == sha256:
+            if read_model(path).info.sha256 == sha256:
                 return path
         except ModelError:
             continue

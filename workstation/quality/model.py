@@ -9,7 +9,7 @@ import torch
 from workstation.core.errors import ModelError
 from workstation.core.model_info import ModelInfo
 from workstation.quality.devices import choose_device
-from workstation.quality.library import find_model, shipped_model
+from workstation.quality.library import find_model, first_model
 from workstation.quality.model_file import read_model
 from workstation.quality.native import NativeNetwork
 from workstation.quality.resnet import PaperNetwork
@@ -20,7 +20,7 @@ Network = NativeNetwork | PaperNetwork
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`reader` finds the ridge area and minutiae: a native network's own, or else the shipped model's."""
+    """`reader` finds the ridge area and minutiae: a native network's own, or else model 1.0's."""
 
     info: ModelInfo
     network: Network
@@ -30,8 +30,9 @@ class Model:
 
 
 def load_network(path: Path) -> tuple[ModelInfo, Network]:
-    info, weights = read_model(path)
-    network = NativeNetwork("level_head.output.bias" in weights) if info.architecture == "native" else PaperNetwork()
+    info, design, weights = read_model(path)
+    is_adapted = "level_head.output.bias" in weights
+    network = NativeNetwork(design, is_adapted) if info.architecture == "native" else PaperNetwork()
     try:
         network.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
     except RuntimeError as error:
@@ -53,7 +54,7 @@ def _load(path: Path, _changed: int, device: torch.device) -> Model:
     if isinstance(network, NativeNetwork):
         reader = TileReader(network.reader, in_batches=device.type != "cpu")
     else:
-        reader = _current(shipped_model(), device).reader
+        reader = _current(first_model(), device).reader
     return Model(info, ready_to_run(network, device), reader, device, path)
 
 

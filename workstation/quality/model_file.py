@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 import numpy as np
 import safetensors
@@ -12,18 +12,25 @@ import safetensors.numpy
 
 from workstation.core.errors import ModelError
 from workstation.core.files import replacing
-from workstation.core.model_info import Architecture, CamTarget, ModelInfo
+from workstation.core.model_info import Architecture, CamTarget, ModelInfo, ReaderDesign
 
 if TYPE_CHECKING:
-    from torch import nn
+    from workstation.quality.model import Network
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 500_000_000
+_MOST_WIDE_BLOCKS = 8
 _KEY = "fingermark"
 Weights = dict[str, np.ndarray]
 
 
-def _checksum(description: dict[str, str], weights: Weights) -> str:
+class StoredModel(NamedTuple):
+    info: ModelInfo
+    design: ReaderDesign
+    weights: Weights
+
+
+def _checksum(description: dict[str, Any], weights: Weights) -> str:
     digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
     for name, values in sorted(weights.items()):
         digest.update(f"{name} {values.dtype} {values.shape}".encode())
@@ -31,9 +38,9 @@ def _checksum(description: dict[str, str], weights: Weights) -> str:
     return digest.hexdigest()
 
 
-def write_model(path: Path, network: "nn.Module", info: ModelInfo) -> None:
+def write_model(path: Path, network: "Network", info: ModelInfo) -> None:
     weights = {name: values.cpu().contiguous().numpy() for name, values in network.state_dict().items()}
-    description = asdict(info)
+    description = asdict(info) | {"reader": asdict(network.design)}
     del description["sha256"]
     header = {"format": FORMAT_VERSION, "model": description, "content_sha256": _checksum(description, weights)}
     with replacing(path) as unfinished:
@@ -46,7 +53,7 @@ def is_model_file(path: Path) -> bool:
         return file.read(9)[8:] == b"{"
 
 
-def read_model(path: Path) -> tuple[ModelInfo, Weights]:
+def read_model(path: Path) -> StoredModel:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ModelError(f"{path} is larger than any model ({MAX_BYTES // 10**6} MB).")
@@ -57,13 +64,15 @@ def read_model(path: Path) -> tuple[ModelInfo, Weights]:
             raise ModelError(f"{path} was made by a newer release of this program.")
         if header["content_sha256"] != _checksum(header["model"], weights):
             raise ModelError(f"{path} is damaged: its content does not match its checksum.")
+        design = ReaderDesign(**header["model"].pop("reader", {}))
         info = ModelInfo(**header["model"])
     except OSError as error:
         raise ModelError(f"Cannot read the model {path}: {error.strerror}.") from error
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path} is damaged, or is not a model of this program.") from error
-    if info.architecture not in get_args(Architecture) or info.cam_target not in get_args(CamTarget):
+    is_known = info.architecture in get_args(Architecture) and info.cam_target in get_args(CamTarget)
+    if not is_known or design.wide_blocks not in range(_MOST_WIDE_BLOCKS + 1):
         raise ModelError(f"{path} holds a kind of network that this release does not know.")
     if not all(np.isfinite(values).all() for values in weights.values()):
         raise ModelError(f"{path} is damaged: some of its weights are not numbers.")
-    return replace(info, sha256=hashlib.sha256(data).hexdigest()), weights
+    return StoredModel(replace(info, sha256=hashlib.sha256(data).hexdigest()), design, weights)

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from workstation.core.model_info import ReaderDesign
 from workstation.quality.head import Head
 from workstation.quality.ridge_reader import FEATURES, Reading, RidgeReader
 
@@ -61,13 +62,17 @@ class Evidence(nn.Module):
 class NativeNetwork(nn.Module):
     """An adapted network keeps its first head as `level_head`, so that a lab's severity does not move the levels."""
 
-    def __init__(self, adapted: bool = False) -> None:
+    def __init__(self, design: ReaderDesign, adapted: bool = False) -> None:
         super().__init__()
-        self.reader = RidgeReader()
+        self.reader = RidgeReader(design)
         self.evidence = Evidence()
         self.target_layer = nn.Identity()  # where Grad-CAM looks: the evidence inside the ridge area
         self.head = Head(EVIDENCE, compress=True)
         self.level_head = Head(EVIDENCE, compress=True) if adapted else None
+
+    @property
+    def design(self) -> ReaderDesign:
+        return self.reader.design
 
     def forward(self, image: Tensor, ridge_area: Tensor) -> Tensor:
         """Logits for contrast-normalised images and their ridge areas (N x 1 x H/8 x W/8)."""

@@ -10,6 +10,7 @@ from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from workstation.core.image import to_eight_bits
 from workstation.core.maps import Box
+from workstation.core.model_info import ReaderDesign
 from workstation.quality.head import Head
 
 SIDE = 512
@@ -27,6 +28,8 @@ def on_white_square(grey: np.ndarray) -> tuple[np.ndarray, Box]:
 
 
 class PaperNetwork(nn.Module):
+    design = ReaderDesign()  # that of model 1.0, whose reader it borrows
+
     def __init__(self) -> None:
         from torchvision.models import resnet34  # slow to import, and the default model does without it
 

@@ -6,10 +6,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
+from workstation.core.model_info import ReaderDesign
+
 CELL = 8
 MINUTIA_CELL = 4
 SIDE_MULTIPLE = 16
 FEATURES = 64
+# Channels of the last layer. A cell holds four minutia cells.
+CLARITY_OUTPUT, MINUTIA_OUTPUTS = 1, slice(6, 10)
 
 
 class Reading(NamedTuple):
@@ -28,9 +32,9 @@ class Reading(NamedTuple):
 
 
 class _Convolution(nn.Module):
-    def __init__(self, inputs: int, outputs: int, size: int = 3, stride: int = 1) -> None:
+    def __init__(self, inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> None:
         super().__init__()
-        self.conv = nn.Conv2d(inputs, outputs, size, stride, (size - stride) // 2, bias=False)
+        self.conv = nn.Conv2d(inputs, outputs, size, stride, (size - stride) // 2 * dilation, dilation, bias=False)
         self.norm: nn.Module = nn.BatchNorm2d(outputs)
 
     def forward(self, x: Tensor, shortcut: Tensor | None = None) -> Tensor:
@@ -39,10 +43,12 @@ class _Convolution(nn.Module):
 
 
 class _Residual(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, dilation: int = 1) -> None:
+        """A new block passes its input on unchanged, so a trained network can take one in."""
         super().__init__()
-        self.first, self.second = _Convolution(width, width), _Convolution(width, width)
-        nn.init.constant_(self.second.norm.get_parameter("weight"), 0.2)
+        self.first = _Convolution(width, width, dilation=dilation)
+        self.second = _Convolution(width, width, dilation=dilation)
+        nn.init.zeros_(self.second.norm.get_parameter("weight"))
 
     def forward(self, x: Tensor) -> Tensor:
         return self.second(self.first(x), x)
@@ -51,8 +57,9 @@ class _Residual(nn.Module):
 class RidgeReader(nn.Module):
     """Takes contrast-normalised images whose sides are multiples of 16."""
 
-    def __init__(self) -> None:
+    def __init__(self, design: ReaderDesign) -> None:
         super().__init__()
+        self.design = design
         self.detail = nn.Sequential(
             nn.PixelUnshuffle(4),
             _Convolution(16, 48),
@@ -65,6 +72,7 @@ class RidgeReader(nn.Module):
             _Convolution(FEATURES, 96, 2, 2),
             _Residual(96),
             _Residual(96),
+            *(_Residual(96, dilation=2) for _ in range(design.wide_blocks)),
             nn.Conv2d(96, FEATURES, 1),
             nn.Upsample(scale_factor=2),
         )
