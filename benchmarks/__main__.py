@@ -13,6 +13,7 @@ SECTIONS = {
     **dict.fromkeys(("assessment", "maps", "gpu"), "networks"),
     **dict.fromkeys(("start", "folder", "card", "report", "learning", "filtering"), "commands"),
     **dict.fromkeys(("search", "match"), "searching"),
+    "matcher": "matching",
     "mixing": "colour",
     "files": "files",
     "window": "window",

@@ -9,9 +9,10 @@ from workstation.matching.seeds import Pairs
 from workstation.matching.sides import Batch, Probe
 
 # A pair's directions say as much about rotation as its places would at this distance, in pixels.
-_LEVER = 22.0
+_LEVER = 38.0
+_WHOLE_STIFFNESS, _LOCAL_STIFFNESS = 4000.0, 8000.0
 # A partner is looked for within the first, widened by the second where there are few pairs nearby. Both in pixels.
-_TOLERANCE, _DOUBT = 5.5, 4.0
+_TOLERANCE, _DOUBT = 4.5, 4.0
 _ANGLE_TOLERANCE = 0.25  # radians
 _LIKENESS_WEIGHT = 0.3
 _CHANCE = 0.15
@@ -46,16 +47,21 @@ def _moments(probe: Probe, batch: Batch, pairs: Pairs) -> np.ndarray:
     return moments
 
 
-def _fit(moments: np.ndarray, influence: np.ndarray, targets: np.ndarray, scale: np.ndarray | float) -> Warp:
+def _fit(
+    moments: np.ndarray, influence: np.ndarray, targets: np.ndarray, scale: np.ndarray | float, stiffness: float
+) -> Warp:
     """Moving least squares: a similarity for each target, which has a column in `influence`.
 
-    Directions cannot tell the scale, so they stand for the `scale` that is expected.
+    `stiffness` draws it towards the `scale` that is expected.
     """
     sums = (moments.reshape(-1, len(influence)) @ influence).reshape(*moments.shape[:-1], -1)
     support, means = sums[0], sums[1:] / sums[0]
     own, theirs, cross, turn = (as_complex(means[first], means[first + 1]) for first in (0, 3, 5, 7))
     spread = np.maximum(means[2] - squared(own), 0)
-    factors = (cross - theirs * own.conj() + turn * (_LEVER**2 * scale)) * (1 / (spread + _LEVER**2))
+    covariance = cross - theirs * own.conj()
+    turns = unit(covariance + turn * _LEVER**2)
+    firmness = stiffness / (support + TINY)
+    factors = turns * (((covariance * turns.conj()).real + firmness * scale) / (spread + firmness))
     return Warp(theirs + factors * (targets - own), factors, support)
 
 
@@ -103,12 +109,11 @@ def align(probe: Probe, batch: Batch, pairs: Pairs, rounds: int) -> Alignment:
     print_terms = np.stack([places.real, places.imag, squared(places), directions.real, directions.imag, surety], 1)
     count = len(probe.places)
     everywhere = np.ones((count, 1), np.float32)
-    scale: np.ndarray | float = 1.0
     for remaining in reversed(range(rounds)):
         moments = _moments(probe, batch, pairs)
-        whole = _fit(moments, everywhere, np.zeros(1, np.complex64), scale)
+        whole = _fit(moments, everywhere, np.zeros(1, np.complex64), 1, _WHOLE_STIFFNESS)
         scale = np.abs(whole.factors).clip(0.7, 1.4)
         wanted = slice(count if remaining else None)
-        local = _fit(moments, probe.influence[:, wanted], probe.targets[wanted], scale)
+        local = _fit(moments, probe.influence[:, wanted], probe.targets[wanted], scale, _LOCAL_STIFFNESS)
         pairs = _pair(probe, batch, print_terms, local)
     return Alignment(whole, local, pairs)

@@ -31,7 +31,7 @@ class Stage(NamedTuple):
 
 
 ROUGH = Stage("rough", candidates=24, guesses=1, rounds=2)
-FINE = Stage("fine", candidates=48, guesses=4, rounds=4)
+FINE = Stage("fine", candidates=48, guesses=6, rounds=3)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workstation.matching.alignment import Alignment, likeness_of, trust_of_prints, variance
+from workstation.matching.alignment import Alignment, likeness_of, trust_of_prints
 from workstation.matching.geometry import TINY, squared, unit
 from workstation.matching.sides import Batch, Probe
 
@@ -43,7 +43,7 @@ def _mark_minutiae(probe: Probe, batch: Batch, alignment: Alignment, clarity: np
         mark.confidence,
         mark.clarity,
         clarity,
-        1 - 30 / variance(support),
+        support / (support + 0.5),
         trust,
         kinds,
         trust * confidence,
@@ -79,7 +79,7 @@ def _ridges(
         own.clarity,
         clarity,
         np.sqrt(probe.bend),
-        1 - 30 / variance(support),
+        support / (support + 0.5),
         _closeness(turn, 0.15),
         _closeness(turn, 0.5),
         _closeness(np.square(gap), 0.08),

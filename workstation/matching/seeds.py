@@ -8,9 +8,9 @@ from workstation.matching.geometry import squared
 from workstation.matching.sides import Batch, Probe
 
 # How far two pairs may disagree: in pixels, plus a share of their distance along it and across it.
-_SLACK, _STRETCH, _SHEAR = 9.0, 0.3, 0.17
-_TURN = 0.65  # radians
-_LIKENESS_WEIGHT = 0.25
+_SLACK, _STRETCH, _SHEAR = 10.0, 0.28, 0.11
+_TURN = 0.5  # radians
+_LIKENESS_WEIGHT = 0.45
 
 
 class Pairs(NamedTuple):
@@ -40,7 +40,7 @@ def find_seeds(probe: Probe, batch: Batch, candidates: int, guesses: int) -> Pai
     likeness = np.where(batch.present, likeness, np.float32(-1e3))
     theirs = batch.flat(np.argsort(-likeness, 1, kind="stable")[:, :candidates])
     own = likest.take(theirs)
-    merit = np.exp(_LIKENESS_WEIGHT * likeness.take(theirs).clip(max=12))
+    merit = np.exp(_LIKENESS_WEIGHT * likeness.take(theirs).clip(max=14))
     merit *= np.sqrt(batch.confidence.take(theirs) * probe.template.confidence[own])
 
     turns = batch.directions.take(theirs) * probe.template.directions[own].conj()
@@ -60,6 +60,6 @@ def find_seeds(probe: Probe, batch: Batch, candidates: int, guesses: int) -> Pai
         # Of several pairs with one minutia of the mark, the strongest stays.
         slots = own + prints[:, None] * shape[2]
         np.maximum.at(trust.ravel(), slots.ravel(), strength.ravel())
-        kept = strength == trust.take(slots)
+        kept = (strength > 0) & (strength == trust.take(slots))
         partners.put(slots[kept], theirs[kept])
     return seeds

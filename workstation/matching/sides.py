@@ -11,7 +11,7 @@ from workstation.matching.template import Template
 
 _MOST_SAMPLES = 80
 _FINEST_STEP = 2  # cells
-_REACH = 80.0  # pixels, over which skin stretches as one piece
+_REACH = 60.0  # pixels, over which skin stretches as one piece
 _NOWHERE = 1e5
 
 

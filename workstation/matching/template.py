@@ -21,7 +21,7 @@ _PLENTY, _LEAST_CONFIDENCE_AMONG_PLENTY = 72, 0.35
 EXAMINER_CONFIDENCE = 0.85  # as high as the reader's goes
 _EXAMINER_CLARITY = 0.4
 _KINDS = {"ending": 1, "bifurcation": -1, "other": 0}
-_NO_RIDGES = Ridges((0, 0), (1, 1), np.zeros((1, 1, 4), np.int8), np.zeros((0, 5), np.float32))
+NO_RIDGES = Ridges((0, 0), (1, 1), np.zeros((1, 1, 4), np.int8), np.zeros((0, 5), np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +66,9 @@ def make_template(
     weights = weights or load_weights()
     if minutiae is not None and assessment.scale:
         zoom = assessment.scale.ppi / STANDARD_PPI
-        marked = tuple(minutiae[:MOST_MINUTIAE])
-        ridges = with_examiner_minutiae(assessment.ridges or replace(_NO_RIDGES, zoom=(zoom, zoom)), marked)
+        width, height = assessment.size
+        marked = tuple(one for one in minutiae if -1 < one.x < width and -1 < one.y < height)[:MOST_MINUTIAE]
+        ridges = with_examiner_minutiae(assessment.ridges or replace(NO_RIDGES, zoom=(zoom, zoom)), marked)
         return replace(template_of(ridges, weights), marked=marked)
     if assessment.ridges:
         return template_of(most_useful(assessment.ridges), weights)
@@ -77,7 +78,7 @@ def make_template(
         shortfall = "The image's resolution is unknown. Calibrate it first."
     else:
         shortfall = NO_RIDGE_DETAIL
-    return replace(template_of(_NO_RIDGES, weights), shortfall=shortfall)
+    return replace(template_of(NO_RIDGES, weights), shortfall=shortfall)
 
 
 def most_useful(ridges: Ridges) -> Ridges:

@@ -1,0 +1,1 @@
+"""The recipe for the matcher's weights, and its measurement."""
