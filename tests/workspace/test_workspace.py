@@ -60,7 +60,7 @@ def test_undo_passes_over_a_score_and_goes_to_the_mark_that_it_changes(desk, cas
     desk.apply(edits.GiveScore(desk.mark, 30))
     desk.show(3)
     desk.undo()
-    assert desk.case.mark(2).analysis.score.given == 30 and "cannot be undone" in desk.refusals[0]
+    assert (desk.mark.id, desk.mark.analysis.score.given) == (2, 30) and "cannot be undone" in desk.refusals[0]
     desk.undo()
     assert (desk.mark.id, desk.mark.analysis.notes) == (1, "")
     desk.redo()

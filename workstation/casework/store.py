@@ -5,7 +5,7 @@ import json
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,7 @@ class Store:
         self._facts: dict[str, dict[int, Fields]] = defaultdict(dict)
         with self.reading():
             self._sequence, self._hash = self._chain_end()
-            self._remember((key, value) for *key, value in connection.execute("SELECT * FROM facts"))
+            self._remember(connection.execute("SELECT * FROM facts").fetchall())
             self._read_as_migrated()
 
     def close(self) -> None:
@@ -51,16 +51,20 @@ class Store:
 
     def _read_as_migrated(self) -> None:
         if format_version(self.connection) < FORMAT_VERSION:
-            self._remember((key, encode(value)) for key, value in migration.new_facts(self.connection))
+            self._remember([(*key, encode(value)) for key, value in migration.new_facts(self.connection)])
 
-    def _remember(self, facts: Iterable[tuple[Sequence[Any], str]]) -> None:
-        """Each subject is replaced whole, images first, so that other threads can read without the lock."""
+    def _remember(self, facts: Sequence[Sequence[Any]]) -> None:
+        """Takes rows as in the table of facts.
+
+        Each subject is replaced whole, images before marks, so that other threads can read without the lock.
+        """
         changed: dict[tuple[str, int], dict[tuple[str, str], Any]] = {}
         try:
-            for (kind, number, field, examiner), value in facts:
+            values = json.loads(f"[{','.join(fact[-1] for fact in facts)}]")  # far quicker than one by one
+            for (kind, number, field, examiner, _), value in zip(facts, values, strict=True):
                 if (kind, number) not in changed:
                     changed[kind, number] = dict(self.fields(kind, number))
-                changed[kind, number][field, examiner] = json.loads(value)
+                changed[kind, number][field, examiner] = value
         except (ValueError, TypeError, KeyError) as error:
             raise CaseError("The case file is damaged: one of its records cannot be read.") from error
         for kind, number in sorted(changed):
@@ -100,7 +104,7 @@ class Store:
         """Takes in the entries written since the last look, and tells the listeners."""
         with self._lock:
             fresh = list(self.entries(self._sequence))
-            self._remember((entry.key, entry.new) for entry in fresh)
+            self._remember([(*entry.key, entry.new) for entry in fresh])
             if fresh:
                 self._sequence, self._hash = fresh[-1].sequence, fresh[-1].hash
                 self._read_as_migrated()

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from workstation.casework.case import Case
-from workstation.casework.edits import Edit, MarkEdit
+from workstation.casework.edits import Edit
 from workstation.casework.marks import Mark
 from workstation.casework.results import Assessed
 from workstation.core import levels
@@ -23,7 +23,7 @@ from workstation.quality import engine
 from workstation.quality.library import find_model
 from workstation.workspace.assessor import Assessor
 from workstation.workspace.events import Event
-from workstation.workspace.history import History
+from workstation.workspace.history import History, Step
 from workstation.workspace.jobs import Job, Jobs, Post
 from workstation.workspace.layer_list import LayerList
 
@@ -218,11 +218,11 @@ class Workspace:
     def redo(self) -> None:
         self._retrace(self.history.redoable, self.history.redo)
 
-    def _retrace(self, steps: list[list[Edit]], take_step: Callable[[], None]) -> None:
+    def _retrace(self, steps: list[Step], take_step: Callable[[], None]) -> None:
         self.leaving_mark.emit()
         if steps:
-            edit = steps[-1][0]
+            number = steps[-1].mark
             self.attempt(take_step)
-            if isinstance(edit, MarkEdit) and not self.case.mark(edit.mark.id).is_removed:
-                self.show(edit.mark.id)
+            if number and not self.case.mark(number).is_removed:
+                self.show(number)
             self._read_again()
