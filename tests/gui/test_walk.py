@@ -108,11 +108,11 @@ def fit_a_filter(user, fingers):
     assert panel.use_button.isEnabled(), panel.state.text()
     rejected = panel.browser.table.model().rowCount()
     panel.dispersion.choose(0)
-    panel.threshold_line.setValue(0.5)
+    panel.threshold_line.setValue(50)
     panel.threshold_line.sigPositionChangeFinished.emit(panel.threshold_line)
     user.wait(lambda: panel.is_running)
     user.wait(panel.fit_button.isEnabled)
-    assert 0 < rejected < panel.browser.table.model().rowCount() and len(panel.findings.plots) == 6
+    assert 0 < rejected < panel.browser.table.model().rowCount() and "Are the chances true?" in panel.findings.plots
     panel.use_button.click()
     panel.close()
     user.settle()

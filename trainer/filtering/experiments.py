@@ -78,9 +78,7 @@ def rates(study: Study, fitting: np.ndarray) -> dict[str, np.ndarray]:
     ledger = study.ledger.among(~fitting)
     scores = {name: study.measures[key] for name, key in RIVALS.items()}
     for name, method in METHODS.items():
-        scores[name] = fit_filter(
-            Lesson.of(study.ledger, study.measures, fitting, method), method, study.groups
-        ).scores(study.measures)
+        scores[name] = fit_filter(Lesson.of(study, fitting, method), method).scores(study.measures)
     scores["Oracle"] = oracle(ledger)
     kept = np.zeros((len(fitting), len(scores) + 1), bool)
     kept[~fitting] = np.hstack(

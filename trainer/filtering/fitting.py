@@ -1,24 +1,23 @@
 """Block C: possibility models for each measure, and the choice among them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from trainer.evaluation.statistics import spearman
+from trainer.filtering.chance_fitting import fit_hit_curve
+from trainer.filtering.fusing import Measures, fit_fusion, rows_of
 from trainer.filtering.ground_truth import Cut, Truth, quality_scores, share_to_keep
 from trainer.filtering.ledger import Ledger, balanced_rate, best_share
-from trainer.splits import folds_of
-from workstation.pfqa import network_outputs, texture
+from trainer.filtering.searches import Searches
+from trainer.filtering.study import Study
+from workstation.pfqa import texture
+from workstation.pfqa.chance import HitCurve
 from workstation.pfqa.filter import Filter, Indicator
+from workstation.pfqa.fusion import FUSED_SCORE, Term, fused_score
 from workstation.pfqa.possibility import QualityModels
 
 DEFAULT_KEEP = 0.8
-_FUSED_ATTRIBUTES = 4
-_FUSED_SMOOTHING = 2.5
-# Tried in this order; a later one must win the cross-validation by the margin over the root of the images.
-_ATTRIBUTE_SHARES, _MARGIN = (0.15, 0.0, 0.4, 0.8), 0.3
-Measures = Mapping[str, np.ndarray]
+_FUSED_STEPS, _FUSED_WIDTH = 101, 12  # of the fused score's possibility models; the width is in points
 
 
 @dataclass(frozen=True)
@@ -37,25 +36,26 @@ class Lesson:
 
     ledger: Ledger
     measures: Measures
-    scores: np.ndarray
+    searches: Searches
+    fingers: np.ndarray
     is_effective: np.ndarray
     used: np.ndarray
     keep: float
 
     @classmethod
-    def of(cls, ledger: Ledger, measures: Measures, used: np.ndarray, method: Method) -> "Lesson":
-        ledger, is_fused = ledger.among(used), method.name == "fused"
+    def of(cls, study: Study, used: np.ndarray, method: Method) -> "Lesson":
+        ledger, is_fused = study.ledger.among(used), method.name == "fused"
         scores = quality_scores(ledger, method.truth, balanced=is_fused)
         by_default = DEFAULT_KEEP if is_fused and not method.cut else None
         keep = method.keep or by_default or share_to_keep(ledger, scores, used, method.cut or "erc")
         least = min(2 / used.sum(), 0.5)  # each model needs images
         is_effective = best_share(scores[used], [min(max(keep, least), 1 - least)])[:, 0]
-        return cls(
-            ledger, {name: values[used] for name, values in measures.items()}, scores[used], is_effective, used, keep
-        )
+        measures, searches = rows_of(study.measures, used), study.searches.among(used)
+        return cls(ledger, measures, searches, study.groups[used], is_effective, used, keep)
 
-    def models(self, name: str, smoothing: float = 1) -> QualityModels:
-        return QualityModels.fitted(self.measures[name], self.is_effective, smoothing)
+    def hit_curve(self, scores: np.ndarray, may_bend: bool = True) -> HitCurve:
+        rows, has_ridges = self.searches.was_searched, self.measures["ridge area"] > 0
+        return fit_hit_curve(scores[rows], self.searches.hit_rate[rows], has_ridges[rows], self.fingers[rows], may_bend)
 
     def keeping(self, fitted: Filter) -> Filter:
         """Balanced so that the share to keep is kept."""
@@ -68,7 +68,7 @@ def attribute_filters(lesson: Lesson, method: Method) -> dict[str, tuple[Filter,
     """A filter for each attribute by itself, and whether its two models are confused."""
     filters = {}
     for name in texture.NAMES:
-        models = lesson.models(name)
+        models = QualityModels.fitted(lesson.measures[name], lesson.is_effective)
         single = Filter("paper", [Indicator(name, 1, models.corrected())])
         filters[name] = lesson.keeping(single) if method.keep else single, models.is_confused
     return filters
@@ -86,53 +86,14 @@ def _fit_paper(lesson: Lesson, method: Method) -> Filter:
     return filters[int(np.argmax(rates - 10 * (shortfall > shortfall.min() + 0.1)))]
 
 
-def _fusions(lesson: Lesson) -> list[Filter]:
-    """One filter for each of `_ATTRIBUTE_SHARES`."""
-    names = (*texture.NAMES, *network_outputs.NAMES)
-    ranking = {name: float(np.nan_to_num(spearman(lesson.measures[name], lesson.scores))) for name in names}
-    chosen: list[str] = []
-    for name in sorted(texture.NAMES, key=lambda name: -abs(ranking[name])):
-        if len(chosen) < _FUSED_ATTRIBUTES and not any(
-            abs(spearman(lesson.measures[name], lesson.measures[other])) > 0.9 for other in chosen
-        ):
-            chosen.append(name)
-    doubt = 4 / len(lesson.scores)  # on a small log, the weights stay nearly equal
-    parts = []
-    for group, is_network in ((network_outputs.NAMES, True), (chosen, False)):
-        weights = np.array([(max(ranking[name], 0) if is_network else ranking[name]) ** 4 + doubt for name in group])
-        models = [lesson.models(name, _FUSED_SMOOTHING).corrected(is_network or ranking[name] > 0) for name in group]
-        parts.append(list(map(Indicator, group, (weights / weights.sum()).tolist(), models)))
-    return [
-        Filter(
-            "fused",
-            [
-                replace(one, weight=one.weight * share)
-                for part, share in zip(parts, (1 - theirs, theirs), strict=True)
-                if share
-                for one in part
-            ],
-        )
-        for theirs in _ATTRIBUTE_SHARES
-    ]
+def _fit_fused(lesson: Lesson, terms: list[Term]) -> Filter:
+    cut = float(np.quantile(fused_score(terms, lesson.measures), 1 - lesson.keep))
+    models = QualityModels.meeting_at(cut, HitCurve.grid(_FUSED_STEPS), _FUSED_WIDTH)
+    return lesson.keeping(Filter("fused", [Indicator(FUSED_SCORE, 1, models)], terms=terms))
 
 
-def _fit_fused(lesson: Lesson, groups: np.ndarray) -> Filter:
-    folds = folds_of(groups[lesson.used], 4)
-    merit = np.zeros(len(_ATTRIBUTE_SHARES))
-    for fold in range(folds.max() + 1):
-        seen = folds != fold
-        if seen.sum() >= 8 and (~seen).sum() >= 4 and 0 < lesson.is_effective[seen].mean() < 1:
-            inside, outside = (
-                {name: values[rows] for name, values in lesson.measures.items()} for rows in (seen, ~seen)
-            )
-            inner = replace(lesson, measures=inside, scores=lesson.scores[seen], is_effective=lesson.is_effective[seen])
-            merit += (
-                np.nan_to_num([spearman(one.scores(outside), lesson.scores[~seen]) for one in _fusions(inner)])
-                * (~seen).mean()
-            )
-    merit[0] += _MARGIN / np.sqrt(len(folds))
-    return lesson.keeping(_fusions(lesson)[int(np.argmax(merit))])
-
-
-def fit_filter(lesson: Lesson, method: Method, groups: np.ndarray) -> Filter:
-    return _fit_paper(lesson, method) if method.name == "paper" else _fit_fused(lesson, groups)
+def fit_filter(lesson: Lesson, method: Method) -> Filter:
+    """Under either method, the chance of a hit follows the fused score."""
+    fusion = fit_fusion(lesson.measures, lesson.searches.success, lesson.searches.was_searched, lesson.fingers)
+    fitted = _fit_paper(lesson, method) if method.name == "paper" else _fit_fused(lesson, fusion.terms)
+    return replace(fitted, terms=fusion.terms, hit_curve=lesson.hit_curve(fusion.unseen))

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from trainer import peers
-from trainer.filtering import figures
+from trainer.filtering import figures, wording
 from trainer.filtering.fitting import Lesson, Method, fit_filter
-from trainer.filtering.study import SCALE_ESTIMATED, cross_fit, find_probes, join, measure_images
+from trainer.filtering.held_out import cross_fit
+from trainer.filtering.study import SCALE_ESTIMATED, find_probes, join, measure_images
 from trainer.watcher import Watcher
 from workstation.core.progress import now
 from workstation.core.scale import Scale, estimates_in_words
@@ -33,6 +34,7 @@ class FilterJob:
     name: str = ""
     cache: Path | None = None
     with_nfiq2: bool = False
+    rank: int | None = None
 
 
 def fit(job: FilterJob, watcher: Watcher) -> list[str]:
@@ -43,16 +45,19 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
     probes = find_probes(log, job.matcher, job.images, log.unused)
     with_nfiq2 = job.with_nfiq2 or (peers.has_nist() and len(probes) <= _QUICK_FOR_NFIQ2)
     paths, measures, failures = measure_images(sorted(probes), model, job.scale, with_nfiq2, job.cache, watcher)
-    study = join(log, job.matcher, probes, paths, measures, job.threshold)
+    study = join(log, job.matcher, probes, paths, measures, job.threshold, job.rank)
     held_out = cross_fit(study, job.method, watcher)
-    lesson = Lesson.of(study.ledger, measures, np.ones(len(paths), bool), job.method)
+    lesson = Lesson.of(study, np.ones(len(paths), bool), job.method)
     info = keep_by_hash(model)
+    fitted = fit_filter(lesson, job.method)
+    assert fitted.hit_curve
     fitted = replace(
-        fit_filter(lesson, job.method, study.groups),
+        fitted,
+        hit_curve=replace(fitted.hit_curve, hit=study.hit_in_words),
         name=job.name or job.output.stem,
         model_name=info.name,
         model_sha256=info.sha256,
-        fitted_on=f"{len(paths):,} images of {job.log.name}, with {job.method.truth.upper()}, on {now()[:10]}",
+        fitted_on=f"{len(paths):,} images of {job.log.name}, on {now()[:10]}",
     )
     notes = [*log.notes, *(f"Not used ({count:,}): {reason}." for reason, count in log.unused.items())]
     notes.append(estimates_in_words(int(measures[SCALE_ESTIMATED].sum()), len(paths)))
@@ -60,7 +65,7 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
         notes.append(peers.NFIQ2_LEFT_OUT)
     elif not with_nfiq2:
         notes.append("NFIQ 2 is left out of the rivals, since it would more than double the time. You can ask for it.")
-    findings = figures.describe(study, held_out, fitted, notes)
+    findings = wording.describe(study, held_out, fitted, notes)
     write_filter(job.output, fitted)
     watcher.show(findings)
     if held_out:

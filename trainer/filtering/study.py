@@ -1,4 +1,4 @@
-"""A log joined to its measured images, and the filter's held-out decisions on them."""
+"""A log joined to its measured images."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -8,9 +8,9 @@ import numpy as np
 
 from trainer import peers
 from trainer.evaluation.decisions import decision_threshold
-from trainer.filtering.fitting import Lesson, Measures, Method, attribute_filters, fit_filter
+from trainer.filtering.fusing import Measures
 from trainer.filtering.ledger import Ledger
-from trainer.splits import folds_of
+from trainer.filtering.searches import Searches
 from trainer.watcher import Watcher
 from workstation import __version__
 from workstation.core.errors import UnreadableFileError, WorkstationError
@@ -19,17 +19,18 @@ from workstation.core.output_kinds import MEASURES
 from workstation.core.progress import counted
 from workstation.core.scale import Scale
 from workstation.formats.images import only_image
-from workstation.formats.match_logs.log import MatchLog
+from workstation.formats.match_logs.log import Comparisons, MatchLog
+from workstation.formats.match_logs.pairing import pair_numbers
 from workstation.formats.sample_names import ImageIndex
-from workstation.pfqa import texture
 from workstation.pfqa.measuring import measure_image
 from workstation.pfqa.rivals import classical_measures
 from workstation.quality import engine
 from workstation.quality.devices import on_all_cores
 
-FEWEST_IMAGES, FOLDS = 4, 5
+FEWEST_IMAGES = 4
 SCALE_ESTIMATED = "scale estimated"
-RIVALS = {"OCL": "OCL", "LCS": "LCS", "OFL": "OFL", "Gabor-Shen": "Gabor-Shen", "NFIQ 2": "NFIQ 2", "pAFQA": "quality"}
+PLAIN = "Quality score (pAFQA)"
+RIVALS = {"OCL": "OCL", "LCS": "LCS", "OFL": "OFL", "Gabor-Shen": "Gabor-Shen", "NFIQ 2": "NFIQ 2", PLAIN: "quality"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +40,19 @@ class Study:
     measures: Measures
     ledger: Ledger
     threshold: float  # in the log's own units
+    searches: Searches
+    rank: int | None
+    repeats: int
 
-
-@dataclass(frozen=True, eq=False)
-class HeldOut:
-    """Each image judged by a filter that never saw its finger. `rank` is its place among that filter's own images."""
-
-    effective: np.ndarray
-    score: np.ndarray
-    rank: np.ndarray
-    by_attribute: np.ndarray
+    @property
+    def hit_in_words(self) -> str:
+        if self.rank:
+            return (
+                "the mate comes first in its list"
+                if self.rank == 1
+                else f"the mate is among the first {self.rank:,} of its list"
+            )
+        return f"the mate's score reaches the threshold of {self.threshold:g}"
 
 
 def _measure(model: Path, scale: Scale | None, with_nfiq2: bool, path: Path) -> dict[str, float] | str:
@@ -119,6 +123,15 @@ def find_probes(log: MatchLog, matcher: str | None, folder: Path, unused: Counte
     return found
 
 
+def _each_once(pairs: Comparisons) -> Comparisons:
+    """Of a comparison that is listed again, the best score stands."""
+    numbers = pair_numbers(pairs.probe, pairs.reference)
+    if np.diff(np.sort(numbers)).all():
+        return pairs
+    order = np.lexsort((-pairs.score, numbers))
+    return pairs.where(np.sort(order[np.unique(numbers[order], return_index=True)[1]]))
+
+
 def join(
     log: MatchLog,
     matcher: str | None,
@@ -126,9 +139,12 @@ def join(
     paths: list[Path],
     measures: Measures,
     threshold: float | None,
+    rank: int | None = None,
 ) -> Study:
     """Numbers the measured images first, and drops comparisons with a probe that has no image."""
-    pairs = log.of_matcher(matcher).from_both_sides()
+    listed = log.of_matcher(matcher)
+    once = _each_once(listed)
+    pairs = once.from_both_sides()
     measured = np.array([probes[path] for path in paths], int)
     references = np.setdiff1d(pairs.reference, pairs.probe)
     if len(np.intersect1d(pairs.reference, pairs.probe)) and (pairs.probe == pairs.reference).any():
@@ -138,7 +154,9 @@ def join(
     numbers = np.full(2 * len(log.names), -1, np.int32)
     numbers[np.concatenate([measured, references])] = np.arange(len(measured) + len(references))
     pairs = replace(pairs, probe=numbers[pairs.probe], reference=numbers[pairs.reference])
-    pairs = pairs.where((pairs.probe >= 0) & (pairs.reference >= 0))
+    # A sample with no image still takes a place in the others' lists.
+    lists = pairs.where((pairs.probe >= 0) & ((pairs.reference >= 0) | ~pairs.mated))
+    pairs = lists.where(lists.reference >= 0)
     if len(paths) < FEWEST_IMAGES or not pairs.mated.any():
         raise WorkstationError(
             f"A filter needs at least {FEWEST_IMAGES} of the log's images, with mated comparisons."
@@ -151,26 +169,7 @@ def join(
         measures,
         Ledger.of(pairs, decision, len(paths)),
         -decision if pairs.were_distances else decision,
+        Searches.of(lists, len(paths), decision, rank),
+        rank,
+        len(listed.score) - len(once.score),
     )
-
-
-def cross_fit(study: Study, method: Method, watcher: Watcher) -> HeldOut | None:
-    """None where the log has too few fingers to hold any out."""
-    folds, images = folds_of(study.groups, FOLDS), len(study.paths)
-    if images - np.bincount(folds).max() < FEWEST_IMAGES:
-        return None
-    score = np.zeros(images)
-    rank = np.zeros(images)
-    by_attribute = np.zeros((images, len(texture.NAMES)), bool)
-    for fold in counted(range(folds.max() + 1), folds.max() + 1, "Cross-validating", watcher.progress):
-        unseen = folds == fold
-        lesson = Lesson.of(study.ledger, study.measures, ~unseen, method)
-        fitted = fit_filter(lesson, method, study.groups)
-        measures = {name: values[unseen] for name, values in study.measures.items()}
-        score[unseen] = fitted.scores(measures) * (measures["ridge area"] > 0)
-        seen = np.sort(fitted.scores(lesson.measures))
-        rank[unseen] = np.interp(score[unseen], [0, *seen, 1], np.linspace(0, 1, len(seen) + 2))
-        by_attribute[unseen] = np.array(
-            [single.scores(measures) >= 0.5 for single, _ in attribute_filters(lesson, method).values()]
-        ).T
-    return HeldOut(score >= 0.5, score, rank, by_attribute)

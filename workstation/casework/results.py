@@ -17,7 +17,7 @@ from workstation.core.progress import now
 from workstation.core.scale import Scale
 from workstation.core.settings import load_settings
 from workstation.pfqa import filter_library
-from workstation.pfqa.filter import Verdict
+from workstation.pfqa.filter import Filter, Verdict
 from workstation.processing.step import Step
 from workstation.quality import engine
 from workstation.quality.library import find_model
@@ -95,10 +95,19 @@ class Results:
         if not mark.is_assessed:
             mark = self.assess_again(mark)
         if active and self._lacks_verdict(mark):
-            seen = mark.network_input(self._originals.image(mark))
-            verdict = self._call(filter_library.judge, filter_library.kept_filter(active), seen, mark.set_scale)
-            self._verdicts[mark.id, mark.inputs, active] = verdict
+            self._verdicts[mark.id, mark.inputs, active] = self.judge(mark, filter_library.kept_filter(active))
         return mark
+
+    def judge(self, mark: Mark, fitted: Filter) -> Verdict:
+        """From the mark's stored assessment, where that is by the filter's model."""
+        assessment = self.load(mark).assessment
+        if not assessment:
+            raise CaseError(f"{mark.name} is still blind, or not yet assessed.")
+        if verdict := filter_library.judge_without_image(fitted, assessment):
+            return verdict
+        seen = mark.network_input(self._originals.image(mark))
+        known = assessment.placed(-mark.box.x, -mark.box.y, seen.size)
+        return self._call(filter_library.judge, fitted, seen, mark.set_scale, known)
 
     def ready(self, mark: Mark) -> tuple[Mark, Assessed]:
         """For a report or an export. All that it may state is then stored, and a tag has been checked."""

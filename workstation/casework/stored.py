@@ -110,10 +110,13 @@ def store_verdict(verdict: Verdict) -> Json:
         "eq": verdict.eq,
         "iq": verdict.iq,
         "score": verdict.score,
+        "hit_probability": verdict.hit_probability,
+        "hit_interval": verdict.hit_interval,
     }
 
 
 def read_verdict(stored: Json) -> Verdict:
+    interval = stored.get("hit_interval")
     return Verdict(
         filter_name=stored["filter_name"],
         filter_sha256=stored["filter_sha256"],
@@ -121,6 +124,8 @@ def read_verdict(stored: Json) -> Verdict:
         eq=stored["eq"],
         iq=stored["iq"],
         score=stored["score"],
+        hit_probability=stored.get("hit_probability"),
+        hit_interval=(interval[0], interval[1]) if interval else None,
     )
 
 

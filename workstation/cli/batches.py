@@ -18,6 +18,7 @@ from workstation.core.maps import Box
 from workstation.core.progress import counted
 from workstation.formats.folders import find_images
 from workstation.formats.images import ImageFile
+from workstation.pfqa.chance import chance_in_words
 from workstation.pfqa.filter import read_filter
 from workstation.pfqa.filter_library import judge, model_of
 from workstation.quality.assess import assess_image
@@ -33,7 +34,7 @@ Examine = Callable[[int, int, MarkImage], Record]
 _NO_RESULT = ("quality", "sd", "median", "interval", "distribution", "area_mm2", "width", "height", "ppi", "ppi_source")
 _ASSESS_COLUMNS = ("file", "index", *RESULT_COLUMNS, "sha256", *LATER_RESULT_COLUMNS)
 _VERDICT_KEYS = ("effective", "eq", "iq", "score", "status", "message")
-_VERDICT_COLUMNS = ("file", "index", *_VERDICT_KEYS, "sha256")
+_VERDICT_COLUMNS = ("file", "index", *_VERDICT_KEYS, "sha256", "hit_probability")
 
 
 def _records(files: Sequence[str], examine: Examine, failed: Record) -> Iterator[Record]:
@@ -170,6 +171,13 @@ def assess(options: Namespace) -> int:
     )
 
 
+def _verdict_line(record: Record) -> str:
+    chance = "unknown"
+    if record["hit_interval"]:
+        chance = chance_in_words(record["hit_probability"], *record["hit_interval"])
+    return f"{'effective' if record['effective'] else 'ineffective':11}  {record['score']:.3f}  {chance}"
+
+
 def apply_filter(options: Namespace) -> int:
     files, fitted = list(find_images(options.paths, say)), read_filter(options.filter)
     _check_outputs(options, _VERDICT_COLUMNS, [*files, options.filter])
@@ -179,11 +187,5 @@ def apply_filter(options: Namespace) -> int:
         _note_look(options, image)
         return {**asdict(judge(fitted, image, options.scale)), "status": "ok", "message": None}
 
-    def line(record: Record) -> str:
-        return (
-            f"{'effective' if record['effective'] else 'ineffective':11}  {record['eq']:.2f}  {record['iq']:.2f} "
-            f" {record['score']:.3f}"
-        )
-
-    records = _records(files, examine, dict.fromkeys(_VERDICT_KEYS))
-    return _write_all(options, records, _VERDICT_COLUMNS, dict, "Verdict        EQ    IQ  Score", line)
+    records = _records(files, examine, dict.fromkeys((*_VERDICT_KEYS, "hit_probability", "hit_interval")))
+    return _write_all(options, records, _VERDICT_COLUMNS, dict, "Verdict      Score  Chance of a hit   ", _verdict_line)

@@ -108,6 +108,7 @@ def fit_filter(options: Namespace) -> int:
         options.name,
         options.cache,
         options.nfiq2,
+        options.rank,
     )
     with watcher_for(options) as watcher:
         return report_failures(fit(job, watcher))

@@ -56,6 +56,11 @@ class Assessment:
         return "ok" if self.regions else "no_ridge_detail"
 
     @property
+    def message(self) -> str:
+        remarks = "" if self.regions else NO_RIDGE_DETAIL, self.scale and self.scale.doubt, self.note
+        return " ".join(filter(None, remarks))
+
+    @property
     def summary(self) -> Summary | None:
         return self.regions[0].summary if self.regions else None
 
@@ -123,10 +128,9 @@ class Assessment:
 
     def to_record(self) -> dict[str, Any]:
         summary = self.summary
-        remarks = "" if summary else NO_RIDGE_DETAIL, self.scale and self.scale.doubt, self.note
         return {
             "status": self.status,
-            "message": " ".join(filter(None, remarks)) or None,
+            "message": self.message or None,
             "quality": summary and round(summary.mean, 3),
             "sd": summary and round(summary.sd, 3),
             "median": summary and summary.median,

@@ -48,7 +48,7 @@ def _may_be_picture(path: Path) -> bool:
     return True
 
 
-def _in_folder(top: str, hidden: list[str], others: list[str]) -> Iterator[str]:
+def _in_folder(top: str, hidden: list[str], others: list[str], also: Callable[[Path], bool] | None) -> Iterator[str]:
     unlisted: list[OSError] = []
     entered = set()
     for folder, subfolders, names in os.walk(top, onerror=unlisted.append, followlinks=True):
@@ -59,7 +59,7 @@ def _in_folder(top: str, hidden: list[str], others: list[str]) -> Iterator[str]:
         hidden += sorted(name for name in (*subfolders, *names) if name.startswith("."))
         subfolders[:] = sorted((name for name in subfolders if not name.startswith(".")), key=natural_order)
         for name in sorted((name for name in names if not name.startswith(".")), key=natural_order):
-            if _may_be_picture(Path(folder, name)):
+            if (also and also(Path(folder, name))) or _may_be_picture(Path(folder, name)):
                 yield os.path.join(folder, name)  # noqa: PTH118 (keeps the path as given)
             else:
                 others.append(name)
@@ -71,15 +71,20 @@ def _passed_over(names: list[str], one: str, several: str) -> str:
     return f"Skipped {len(names):,} {one if len(names) == 1 else several}: {', '.join(names[:_NAMES_GIVEN])}{more}."
 
 
-def find_images(paths: Iterable[str], tell: Callable[[str], object] = lambda _sentence: None) -> Iterator[str]:
+def find_images(
+    paths: Iterable[str],
+    tell: Callable[[str], object] = lambda _sentence: None,
+    also: Callable[[Path], bool] | None = None,
+) -> Iterator[str]:
     """Files as given, and the pictures in each folder and its subfolders. `tell` hears last of what else was there.
 
-    A folder that gives nothing, or cannot be listed, is passed on itself, so that reading it reports why.
+    A folder that gives nothing, or cannot be listed, is passed on itself, so that reading it reports why. `also` admits
+    files that are no pictures.
     """
     hidden: list[str] = []
     others: list[str] = []
     for path in paths:
-        found = list(_in_folder(path, hidden, others)) if Path(path).is_dir() else []
+        found = list(_in_folder(path, hidden, others, also)) if Path(path).is_dir() else []
         yield from found or [path]
     if others:
         tell(_passed_over(others, "file that is not a picture", "files that are not pictures"))

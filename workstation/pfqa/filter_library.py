@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from workstation.core.assessment import Assessment
 from workstation.core.files import write_whole
 from workstation.core.image import MarkImage
 from workstation.core.paths import user_folder
@@ -10,14 +11,16 @@ from workstation.core.scale import Scale
 from workstation.core.settings import change_settings
 from workstation.pfqa.filter import Filter, Verdict, read_filter
 from workstation.pfqa.measuring import measure_image
+from workstation.pfqa.network_outputs import network_outputs
 from workstation.quality import engine
 from workstation.quality.library import find_by_hash
 
 model_of = lru_cache(maxsize=8)(find_by_hash)
+_read_once = lru_cache(maxsize=8)(read_filter)  # a kept file is named by its content
 
 
 def kept_filter(sha256: str) -> Filter:
-    return read_filter(user_folder() / "filters" / f"{sha256}.json")
+    return _read_once(user_folder() / "filters" / f"{sha256}.json")
 
 
 def activate_filter(path: Path | None) -> None:
@@ -31,6 +34,16 @@ def activate_filter(path: Path | None) -> None:
     change_settings(filter=sha256)
 
 
-def judge(fitted: Filter, image: MarkImage, scale: Scale | None) -> Verdict:
-    assessment = engine.assess(model_of(fitted.model_name, fitted.model_sha256), image, scale)
-    return fitted.verdict(measure_image(image, assessment)[0])
+def judge_without_image(fitted: Filter, assessment: Assessment) -> Verdict | None:
+    """None where the filter reads the pixels too, or runs another model."""
+    if fitted.reads_pixels or assessment.model.sha256 != fitted.model_sha256:
+        return None
+    return fitted.verdict(network_outputs(assessment))
+
+
+def judge(fitted: Filter, image: MarkImage, scale: Scale | None, known: Assessment | None = None) -> Verdict:
+    """The network is spared if the image's `known` assessment is by the filter's own model."""
+    assessment = known
+    if not assessment or assessment.model.sha256 != fitted.model_sha256:
+        assessment = engine.assess(model_of(fitted.model_name, fitted.model_sha256), image, scale)
+    return judge_without_image(fitted, assessment) or fitted.verdict(measure_image(image, assessment)[0])

@@ -7,9 +7,10 @@ import numpy as np
 from workstation.core.assessment import Assessment
 from workstation.core.image import MarkImage, resized, to_eight_bits
 from workstation.core.scale import STANDARD_PPI
-from workstation.pfqa import texture
-from workstation.pfqa.network_outputs import network_outputs
+from workstation.pfqa import network_outputs, texture
 
+FROM_PIXELS = ("brightness", "contrast", *texture.NAMES)
+NAMES = (*network_outputs.NAMES, *FROM_PIXELS)
 _WHOLE_IMAGE_PIXELS = 1_500_000
 
 
@@ -25,5 +26,5 @@ def at_standard_scale(image: MarkImage, assessment: Assessment) -> np.ndarray:
 def measure_image(image: MarkImage, assessment: Assessment) -> tuple[dict[str, float], np.ndarray]:
     """The measures, and the image on which the texture was measured."""
     grey = at_standard_scale(image, assessment)
-    attributes = dict(zip(texture.NAMES, texture.texture_quality(grey).tolist(), strict=True))
-    return attributes | network_outputs(assessment), grey
+    values = float(grey.mean()), float(grey.std()), *texture.texture_quality(grey).tolist()
+    return dict(zip(FROM_PIXELS, values, strict=True)) | network_outputs.network_outputs(assessment), grey

@@ -1,11 +1,15 @@
-"""What the fused filter takes from an assessment. For each, more is expected to be better."""
+"""What the fused filter takes from an assessment."""
 
 import cv2
 import numpy as np
 
 from workstation.core.assessment import Assessment
+from workstation.core.levels import LEVELS
 
-NAMES = ("quality", "sure minutiae", "central minutiae", "clear area", "ridge area", "room around the core")
+NAMES = (
+    *("quality", "sure minutiae", "central minutiae", "clear area", "ridge area", "room around the core"),
+    *("minutiae", "largest clear area", "mean clarity"),
+)
 
 
 def network_outputs(assessment: Assessment) -> dict[str, float]:
@@ -32,5 +36,8 @@ def network_outputs(assessment: Assessment) -> dict[str, float]:
         sum(assessment.area_mm2[3:]),
         sum(assessment.area_mm2),
         max(cores, default=0),
+        len(assessment.minutiae),
+        assessment.clear_area_mm2,
+        np.dot(assessment.area_mm2, LEVELS) / (sum(assessment.area_mm2) or 1),
     )
     return dict(zip(NAMES, map(float, values), strict=True))

@@ -30,13 +30,20 @@ class QualityModels:
     ineffective: list[float]
 
     @classmethod
-    def fitted(cls, values: np.ndarray, is_effective: np.ndarray, smoothing: float = 1) -> "QualityModels":
+    def fitted(cls, values: np.ndarray, is_effective: np.ndarray) -> "QualityModels":
         """Histograms of a few dozen images are ragged, so each is smoothed with Silverman's bandwidth."""
-        width = smoothing * 1.06 * (float(values.std()) or 1e-3) * len(values) ** -0.2
+        width = 1.06 * (float(values.std()) or 1e-3) * len(values) ** -0.2
         grid = np.linspace(values.min() - 2 * width, values.max() + 2 * width, _GRID)
         nearness = np.exp(-0.5 * np.square((grid - values[:, None]) / width)) + 1e-12
         models = to_possibility(np.stack([nearness[is_effective].sum(0), nearness[~is_effective].sum(0)]))
         return cls(float(grid[0]), float(grid[-1]), *models.round(9).tolist())
+
+    @classmethod
+    def meeting_at(cls, cut: float, grid: np.ndarray, width: float) -> "QualityModels":
+        """Each is fully possible on its own side of `cut`, and fades on the other, so score_Q rises strictly."""
+        beyond = (grid - cut) / width
+        effective, ineffective = np.exp(np.minimum([beyond, -beyond], 0)).tolist()
+        return cls(float(grid[0]), float(grid[-1]), effective, ineffective)
 
     @property
     def grid(self) -> np.ndarray:
@@ -52,9 +59,9 @@ class QualityModels:
         pair = np.array([self.effective, self.ineffective])
         return bool(np.ptp(pair.argmax(1)) == 0 or pair.min(0).sum() / pair.max(0).sum() > _CONFUSED_OVERLAP)
 
-    def corrected(self, rises: bool | None = None) -> "QualityModels":
+    def corrected(self) -> "QualityModels":
         """Figure 11: past its peak, on the side away from the other model, each stays fully possible."""
-        steps = np.arange(len(self.effective)) * (1 if (self.rises if rises is None else rises) else -1)
+        steps = np.arange(len(self.effective)) * (1 if self.rises else -1)
         effective = np.where(steps > steps[np.argmax(self.effective)], 1, self.effective)
         ineffective = np.where(steps < steps[np.argmax(self.ineffective)], 1, self.ineffective)
         return replace(self, effective=effective.tolist(), ineffective=ineffective.tolist())

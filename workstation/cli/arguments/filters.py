@@ -24,6 +24,12 @@ def add_commands(commands: Commands) -> None:
     fit.add_argument("--log", type=Path, required=True)
     fit.add_argument("--images", type=Path, required=True, metavar="DIR")
     fit.add_argument("--matcher", metavar="NAME", help="which of a log's several matchers")
+    fit.add_argument(
+        "--rank",
+        type=within(int, 1, 1_000_000),
+        metavar="N",
+        help="a hit is the mate within the first N of its probe's list, rather than a score over the threshold",
+    )
     fit.add_argument("--truth", type=str.lower, choices=("qs_i", "qs_pi"), default="qs_pi")
     fit.add_argument("--method", choices=("paper", "fused"), default="fused")
     cuts = fit.add_mutually_exclusive_group()

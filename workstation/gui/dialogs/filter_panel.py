@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from workstation.gui import widgets
 from workstation.gui.dialogs.command_dialog import CommandDialog
 from workstation.gui.dialogs.filter_views import DispersionView, VerdictBrowser
 from workstation.gui.dialogs.log_fields import TABLE_FILES, LogFields, offer_column_assignment, options
+from workstation.pfqa.chance import SAVING_TITLE
 from workstation.pfqa.filter_library import activate_filter
 from workstation.workspace.workspace import Workspace
 
@@ -28,8 +29,11 @@ class FilterPanel(CommandDialog):
         self.name = QLineEdit("our-matcher", maxLength=60)
         self.nfiq2 = QCheckBox("Compare with NFIQ 2 even on a large log")
         self.threshold = QLineEdit(placeholderText="At equal error")
-        self.method = widgets.choice({"fused": "Fused: network and texture", "paper": "The paper's: one attribute"})
-        self.truth = widgets.choice({"qs_pi": "QS_PI: by margins", "qs_i": "QS_I: by decisions"})
+        self.rank = QSpinBox(maximum=1_000_000, specialValueText="A score over the threshold")
+        self.rank.setPrefix("The mate among the first ")
+        self.rank.setToolTip("Raise it to the number of candidates that your examiners look through.")
+        self.method = widgets.choice({"fused": "The quality score, corrected", "paper": "The paper's: one attribute"})
+        self.truth = widgets.choice({"qs_pi": "By score margins (QS_PI)", "qs_i": "By right decisions (QS_I)"})
         self.cut = widgets.choice({"": "This share", "erc": "Equal Rate Compromise", "best": "The best rate"})
         self.keep = QDoubleSpinBox(minimum=20, maximum=100, value=80, decimals=0, suffix="%")
         self.cut.currentIndexChanged.connect(lambda: self.keep.setEnabled(not self.cut.currentData()))
@@ -47,6 +51,7 @@ class FilterPanel(CommandDialog):
             "Match log": self.log,
             **self._log_fields.rows,
             "Matcher": self.matcher,
+            "A hit is": self.rank,
             "Threshold": self.threshold,
             "Method": self.method,
             "Ground truth": self.truth,
@@ -55,8 +60,8 @@ class FilterPanel(CommandDialog):
             "": self.nfiq2,
         }
         note = widgets.label(
-            "A filter predicts whether your matcher will decide rightly on an image. It advises;"
-            " it never hides or deletes one.",
+            "A filter learns from your matcher's log the chance that a search finds the mate. It advises;"
+            " it never hides or deletes a mark.",
             faint=True,
         )
         self.lay_out(
@@ -94,6 +99,7 @@ class FilterPanel(CommandDialog):
             images=self.images.path,
             matcher=self.matcher.text(),
             threshold=self.threshold.text().replace(",", "."),
+            rank=self.rank.value(),
             method=self.method.currentData(),
             truth=self.truth.currentData(),
             cut=self.cut.currentData(),
@@ -114,19 +120,19 @@ class FilterPanel(CommandDialog):
             self.browser.show_images(event["images"])
             pen = pg.mkPen(self.palette().highlight().color(), width=3)
             self.threshold_line = pg.InfiniteLine(
-                event["keep"],
+                100 * (1 - event["keep"]),
                 pen=pen,
                 movable=True,
-                bounds=(0.2, 1),
+                bounds=(0, 80),
                 label="drag",
                 labelOpts={"position": 0.95, "color": pen.color(), "anchors": [(0, 0), (0, 0)]},
             )
             self.threshold_line.sigPositionChangeFinished.connect(self._dragged)
-            next(iter(self.findings.plots.values())).addItem(self.threshold_line)
+            self.findings.plots[SAVING_TITLE].addItem(self.threshold_line)
 
     def _dragged(self, line: pg.InfiniteLine) -> None:
         widgets.choose(self.cut, "")
-        self.keep.setValue(line.value() * 100)
+        self.keep.setValue(100 - line.value())
         self.workspace.jobs.later(lambda: self.is_running or self._fit())  # refitting deletes the line that is calling
 
     def _use(self) -> None:

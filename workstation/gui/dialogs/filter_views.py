@@ -17,6 +17,7 @@ from workstation.gui import widgets
 from workstation.gui.dialogs.tables import TextTable
 from workstation.gui.plots import ChartPlot
 from workstation.gui.viewer.items import to_qimage
+from workstation.pfqa.chance import in_percent
 from workstation.workspace.workspace import Workspace
 
 _PICTURE_SIDE = 360
@@ -38,7 +39,7 @@ class DispersionView(QWidget):
 
     def show_attributes(self, attributes: list[dict[str, Any]], confused: int) -> None:
         self._attributes = attributes
-        self._map.draw(Chart("Dispersion map (held out)", "Share of images rejected", "Balanced rate on the rest", []))
+        self._map.draw(Chart("Dispersion map", "Share of images rejected", "Right decisions on the rest", []))
         self.dots.setData([one["rejected"] for one in attributes], [one["rate"] for one in attributes])
         self._map.addItem(self.dots)
         self._note.clear()
@@ -47,7 +48,7 @@ class DispersionView(QWidget):
         if attributes:
             self._note.setText(
                 "Each dot is one texture attribute as a filter; click it to see its models."
-                f" {confused} confused ones are left out."
+                f" {confused} that cannot tell effective images from the rest are left out."
             )
             self.choose(int(np.argmax([one["rate"] for one in attributes])))
 
@@ -79,16 +80,16 @@ class VerdictBrowser(QWidget):
         self.setLayout(widgets.row(widgets.column(self.which, self.table), self.picture))
 
     def show_images(self, images: list[Any]) -> None:
-        """Each is its path, whether it was accepted, its score and its number of true hits."""
+        """Each is its path, whether it was accepted, its score, its number of true hits and its chance of one."""
         self._images = sorted(images, key=lambda image: image[2])
         self._list()
 
     def _list(self) -> None:
         listed = self._listed = [image for image in self._images if image[1] == self.which.currentData()]
         self.table.fill(
-            ("Image", "Score", "True hits"),
+            ("Image", "Chance of a hit", "Hits in the log"),
             len(listed),
-            lambda row: (Path(listed[row][0]).name, f"{listed[row][2]:.3f}", str(listed[row][3])),
+            lambda row: (Path(listed[row][0]).name, in_percent(listed[row][4]), str(listed[row][3])),
         )
         self.table.selectionModel().currentRowChanged.connect(self._show)
         self._workspace.jobs.cancel_lane("browse")
