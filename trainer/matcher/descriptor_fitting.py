@@ -18,7 +18,6 @@ from workstation.matching.weights import Weights
 _HIDDEN, _OUTPUTS = 256, 96
 _PAIRS, _EXTRAS = 384, 96  # in a step
 _EVEN_ODDS = 6.0  # the likeness at which a pair is as likely true as false
-_LOST_INPUTS = 0.1
 
 
 class Mated(NamedTuple):

@@ -10,12 +10,14 @@ from workstation.matching.sides import Batch, Probe
 
 # A pair's directions say as much about rotation as its places would at this distance, in pixels.
 _LEVER = 38.0
+# In square pixels: the spread of pairs that says as much about the scale as what was expected of it.
 _WHOLE_STIFFNESS, _LOCAL_STIFFNESS = 4000.0, 8000.0
 # A partner is looked for within the first, widened by the second where there are few pairs nearby. Both in pixels.
 _TOLERANCE, _DOUBT = 4.5, 4.0
 _ANGLE_TOLERANCE = 0.25  # radians
 _LIKENESS_WEIGHT = 0.3
-_CHANCE = 0.15
+_CHANCE = 0.15  # the odds at which a pair is half trusted
+_SCALES = (0.7, 1.4)
 
 
 class Warp(NamedTuple):
@@ -65,7 +67,7 @@ def _fit(
     return Warp(theirs + factors * (targets - own), factors, support)
 
 
-def variance(support: np.ndarray) -> np.ndarray:
+def _variance(support: np.ndarray) -> np.ndarray:
     return _TOLERANCE**2 + _DOUBT**2 / (support + 0.03)
 
 
@@ -76,7 +78,7 @@ def likeness_of(batch: Batch, partners: np.ndarray) -> np.ndarray:
 def _pair(probe: Probe, batch: Batch, print_terms: np.ndarray, warp: Warp) -> Pairs:
     """Each of the mark's minutiae takes the print's that fits best, unless another fits that one better."""
     count = len(probe.places)
-    places, variances = warp.places[..., :count], variance(warp.support[..., :count])
+    places, variances = warp.places[..., :count], _variance(warp.support[..., :count])
     directions = unit(warp.factors[..., :count]) * probe.template.directions
     pull, aim = places * (1 / variances), directions * (1 / _ANGLE_TOLERANCE**2)
     terms = np.stack([pull.real, pull.imag, -0.5 / variances, aim.real, aim.imag, np.ones_like(variances)], -1)
@@ -87,18 +89,18 @@ def _pair(probe: Probe, batch: Batch, print_terms: np.ndarray, warp: Warp) -> Pa
     odds = np.exp((_LIKENESS_WEIGHT * likeness_of(batch, partners) - misfit / 2).clip(-20, 20))
     odds *= np.sqrt(batch.confidence.take(partners) * probe.template.confidence) * (_TOLERANCE**2 / variances)
     trust = odds / (odds + _CHANCE)
-    slots = print_slots(batch, partners)
+    slots = _print_slots(batch, partners)
     return Pairs(partners, trust * (trust == trust_of_prints(batch, Pairs(partners, trust)).take(slots)))
 
 
-def print_slots(batch: Batch, partners: np.ndarray) -> np.ndarray:
+def _print_slots(batch: Batch, partners: np.ndarray) -> np.ndarray:
     return partners + np.arange(len(partners))[:, None, None] * batch.present.size
 
 
 def trust_of_prints(batch: Batch, pairs: Pairs) -> np.ndarray:
     """Guesses x prints x their minutiae: the trust in the best pair that each is in."""
     best = np.zeros((len(pairs.trust), *batch.present.shape), np.float32)
-    np.maximum.at(best.ravel(), print_slots(batch, pairs.partners).ravel(), pairs.trust.ravel())
+    np.maximum.at(best.ravel(), _print_slots(batch, pairs.partners).ravel(), pairs.trust.ravel())
     return best
 
 
@@ -112,7 +114,7 @@ def align(probe: Probe, batch: Batch, pairs: Pairs, rounds: int) -> Alignment:
     for remaining in reversed(range(rounds)):
         moments = _moments(probe, batch, pairs)
         whole = _fit(moments, everywhere, np.zeros(1, np.complex64), 1, _WHOLE_STIFFNESS)
-        scale = np.abs(whole.factors).clip(0.7, 1.4)
+        scale = np.abs(whole.factors).clip(*_SCALES)
         wanted = slice(count if remaining else None)
         local = _fit(moments, probe.influence[:, wanted], probe.targets[wanted], scale, _LOCAL_STIFFNESS)
         pairs = _pair(probe, batch, print_terms, local)

@@ -1,4 +1,7 @@
-"""What agrees and what does not under an alignment, and the score that fitted weights make of it."""
+"""What agrees and what does not under an alignment, and the score that fitted weights make of it.
+
+Measures are scaled to lie near 0 to 1. The weights depend on every figure here: after changing one, fit them again.
+"""
 
 from typing import Any, NamedTuple
 
@@ -7,6 +10,8 @@ import numpy as np
 from workstation.matching.alignment import Alignment, likeness_of, trust_of_prints
 from workstation.matching.geometry import TINY, squared, unit
 from workstation.matching.sides import Batch, Probe
+
+_CLEAR_ENOUGH = 0.25  # the clarity from which a missing partner counts in full
 
 
 class Evidence(NamedTuple):
@@ -26,7 +31,21 @@ def _items(weight: np.ndarray, *measures: np.ndarray | float) -> np.ndarray:
 
 
 def _closeness(square: np.ndarray, width: float) -> np.ndarray:
+    """From the square of a difference: 1 for none, and a half at `width` pixels, radians or parts of the whole."""
     return width**2 / (square + width**2)
+
+
+def _visibility(clarity: np.ndarray) -> np.ndarray:
+    return np.minimum(clarity * (1 / _CLEAR_ENOUGH), 1)
+
+
+def _anchoring(support: np.ndarray) -> np.ndarray:
+    """How firmly the pairs nearby hold the alignment."""
+    return support / (support + 0.5)
+
+
+def _less_its_mean(values: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    return values - (values * weight).sum(-1, keepdims=True) / (weight.sum(-1, keepdims=True) + TINY)
 
 
 def _mark_minutiae(probe: Probe, batch: Batch, alignment: Alignment, clarity: np.ndarray) -> np.ndarray:
@@ -39,18 +58,18 @@ def _mark_minutiae(probe: Probe, batch: Batch, alignment: Alignment, clarity: np
     kinds *= np.sign(kinds.sum(-1, keepdims=True))  # inverted tones may swap them all
     confidence = batch.confidence.take(partners)
     return _items(
-        np.maximum(np.minimum(4 * clarity, 1), trust),
+        np.maximum(_visibility(clarity), trust),
         mark.confidence,
         mark.clarity,
         clarity,
-        support / (support + 0.5),
+        _anchoring(support),
         trust,
         kinds,
         trust * confidence,
         trust * confidence * mark.confidence,
         trust * likeness_of(batch, partners).clip(-10, 15) / 5,
-        trust * _closeness(np.square(offset.real), 4),
-        trust * _closeness(np.square(offset.imag), 2.5),
+        trust * _closeness(np.square(offset.real), 4),  # along the ridge
+        trust * _closeness(np.square(offset.imag), 2.5),  # across it
         trust * _closeness(turn, 0.1),
         _closeness(squared(offset), 12) * _closeness(turn, 0.4),
     )
@@ -61,7 +80,7 @@ def _print_minutiae(probe: Probe, batch: Batch, alignment: Alignment) -> np.ndar
     inverse = whole.factors.conj() / (squared(whole.factors) + 0.01)
     clarity = probe.grids.at((batch.places - whole.places) * inverse + probe.centre).clarity
     trust = trust_of_prints(batch, alignment.pairs)
-    return _items(np.minimum(4 * clarity, 1), batch.confidence, batch.clarity, clarity, trust)
+    return _items(_visibility(clarity), batch.confidence, batch.clarity, clarity, trust)
 
 
 def _ridges(
@@ -73,18 +92,17 @@ def _ridges(
     turn = squared(unit(both) - 1)
     gap = spacing - own.spacing - np.log(np.abs(factors) + 0.01)
     weight = np.abs(both)
-    usual_gap = (gap * weight).sum(-1, keepdims=True) / (weight.sum(-1, keepdims=True) + TINY)
     return _items(
         weight * probe.sample_area,
         own.clarity,
         clarity,
-        np.sqrt(probe.bend),
-        support / (support + 0.5),
+        np.sqrt(probe.bend),  # straight ridges agree by chance
+        _anchoring(support),
         _closeness(turn, 0.15),
         _closeness(turn, 0.5),
         _closeness(np.square(gap), 0.08),
-        _closeness(np.square(gap - usual_gap), 0.06),
-        np.abs(spacing - (spacing * weight).sum(-1, keepdims=True) / (weight.sum(-1, keepdims=True) + TINY)) * 5,
+        _closeness(np.square(_less_its_mean(gap, weight)), 0.06),
+        np.abs(_less_its_mean(spacing, weight)) * 5,
     )
 
 
@@ -101,7 +119,7 @@ def _overall(probe: Probe, batch: Batch, alignment: Alignment) -> np.ndarray:
         _closeness(scale, 0.25),
         rigidity / (total + 1),
         np.log1p(total) / 2,
-        np.log(batch.counts[:, None]) / 2 - 2,
+        np.log(batch.counts[:, None]) / 2 - 2,  # a large print offers more places to fit by chance
         np.log(probe.template.confidence.sum()) / 2 - 1,
     )
 

@@ -10,7 +10,8 @@ from workstation.matching.sides import Batch, Probe
 # How far two pairs may disagree: in pixels, plus a share of their distance along it and across it.
 _SLACK, _STRETCH, _SHEAR = 10.0, 0.28, 0.11
 _TURN = 0.5  # radians
-_LIKENESS_WEIGHT = 0.45
+_LIKENESS_WEIGHT, _GREATEST_LIKENESS = 0.45, 14
+_AFTER_USE = 0.3  # what remains of the standing of a pair that had any part in an earlier guess
 
 
 class Pairs(NamedTuple):
@@ -40,7 +41,7 @@ def find_seeds(probe: Probe, batch: Batch, candidates: int, guesses: int) -> Pai
     likeness = np.where(batch.present, likeness, np.float32(-1e3))
     theirs = batch.flat(np.argsort(-likeness, 1, kind="stable")[:, :candidates])
     own = likest.take(theirs)
-    merit = np.exp(_LIKENESS_WEIGHT * likeness.take(theirs).clip(max=14))
+    merit = np.exp(_LIKENESS_WEIGHT * likeness.take(theirs).clip(max=_GREATEST_LIKENESS))
     merit *= np.sqrt(batch.confidence.take(theirs) * probe.template.confidence[own])
 
     turns = batch.directions.take(theirs) * probe.template.directions[own].conj()
@@ -54,7 +55,7 @@ def find_seeds(probe: Probe, batch: Batch, candidates: int, guesses: int) -> Pai
         leader = standing.argmax(1)
         members = agreement[prints, leader]
         members[prints, leader] = 1
-        standing *= np.square(1 - members) * 0.3 ** (members > 0)
+        standing *= np.square(1 - members) * _AFTER_USE ** (members > 0)
         strength = members * merit * backing
         strength /= strength.max(1, keepdims=True) + 1e-9
         # Of several pairs with one minutia of the mark, the strongest stays.

@@ -13,6 +13,8 @@ _MOST_SAMPLES = 80
 _FINEST_STEP = 2  # cells
 _REACH = 60.0  # pixels, over which skin stretches as one piece
 _NOWHERE = 1e5
+_UNIT_SIDE = 32  # pixels: ridges of this area count as one item of evidence
+_AROUND = np.array([[16], [-16], [16j], [-16j]], np.complex64)
 
 
 class Probe:
@@ -31,9 +33,9 @@ class Probe:
         sparse = (slice(step // 2, None, step),) * 2
         samples = cell_centres(cells.shape)[sparse][ridged[sparse]]
         self.samples = samples - self.centre
-        self.sample_area = (step * CELL / 32) ** 2
+        self.sample_area = (step * CELL / _UNIT_SIDE) ** 2
         self.texture = Texture.of(cells[sparse][ridged[sparse]])
-        around = self.grids.at(samples + np.array([[16], [-16], [16j], [-16j]], np.complex64)).flow
+        around = self.grids.at(samples + _AROUND).flow
         self.bend = 1 - np.abs(around.sum(0)) / (np.abs(around).sum(0) + 0.01)
 
         # How much each minutia says about where each minutia and sample lies. None vouches for itself.

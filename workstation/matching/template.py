@@ -20,6 +20,7 @@ MOST_MINUTIAE = 1000
 _PLENTY, _LEAST_CONFIDENCE_AMONG_PLENTY = 72, 0.35
 EXAMINER_CONFIDENCE = 0.85  # as high as the reader's goes
 _EXAMINER_CLARITY = 0.4
+_MARGIN = 3  # cells
 _KINDS = {"ending": 1, "bifurcation": -1, "other": 0}
 NO_RIDGES = Ridges((0, 0), (1, 1), np.zeros((1, 1, 4), np.int8), np.zeros((0, 5), np.float32))
 
@@ -116,22 +117,27 @@ def mirror_image(ridges: Ridges) -> Ridges:
 
 
 def with_examiner_minutiae(ridges: Ridges, marked: Sequence[Minutia]) -> Ridges:
-    """Where the reader saw no ridges around a marked minutia, its direction gives the flow."""
+    """The grid grows to hold them."""
     rows = [(one.x, one.y, one.angle, EXAMINER_CONFIDENCE, _KINDS[one.type]) for one in marked]
     minutiae = np.array(rows, np.float32).reshape(-1, 5)
     minutiae[:, :2] = (minutiae[:, :2] - ridges.origin) / ridges.zoom
     cells_of_minutiae = (minutiae[:, :2] // CELL).astype(int)
-    margin = 3
-    left, top = -(cells_of_minutiae - margin).min(0, initial=0)
-    right, bottom = (cells_of_minutiae + 1 + margin - ridges.cells.shape[1::-1]).max(0, initial=0)
+    left, top = -(cells_of_minutiae - _MARGIN).min(0, initial=0)
+    right, bottom = (cells_of_minutiae + 1 + _MARGIN - ridges.cells.shape[1::-1]).max(0, initial=0)
     cells = np.pad(ridges.cells, ((top, bottom), (left, right), (0, 0)))
     minutiae[:, :2] += left * CELL, top * CELL
-
-    hints = np.zeros(cells.shape[:2], np.complex64)
-    np.add.at(hints, tuple((cells_of_minutiae + np.array([left, top])).T[::-1]), directions_of(minutiae[:, ANGLE]) ** 2)
-    hints = cv2.GaussianBlur(hints[..., None].view(np.float32), (0, 0), 1.5).view(np.complex64)[..., 0]
-    unread = (np.abs(hints) > 0.02) & ~cells.any(2)  # within about two and a half cells
-    flow = unit(hints[unread]) / 2
-    cells[unread] = Texture(flow, np.full(len(flow), _EXAMINER_CLARITY), np.zeros(len(flow))).to_cells()
     moved = ridges.moved(-float(left) * CELL * ridges.zoom[0], -float(top) * CELL * ridges.zoom[1])
-    return replace(moved, cells=cells, minutiae=minutiae)
+    return _with_flow_from_minutiae(replace(moved, cells=cells, minutiae=minutiae))
+
+
+def _with_flow_from_minutiae(ridges: Ridges) -> Ridges:
+    """Where the reader saw no ridges around a minutia, its direction gives the flow."""
+    columns, rows = (ridges.minutiae[:, [X, Y]] // CELL).astype(int).T
+    hints = np.zeros(ridges.cells.shape[:2], np.complex64)
+    np.add.at(hints, (rows, columns), directions_of(ridges.minutiae[:, ANGLE]) ** 2)
+    hints = cv2.GaussianBlur(hints[..., None].view(np.float32), (0, 0), 1.5).view(np.complex64)[..., 0]
+    unread = (np.abs(hints) > 0.02) & ~ridges.cells.any(2)  # within about two and a half cells
+    flow = unit(hints[unread]) / 2
+    cells = ridges.cells.copy()
+    cells[unread] = Texture(flow, np.full(len(flow), _EXAMINER_CLARITY), np.zeros(len(flow))).to_cells()
+    return replace(ridges, cells=cells)
