@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from trainer.matcher.samples import mark_images, print_images
-from trainer.shipped.measuring import UNSEEN_SETS
+from trainer.shipped.recipe import UNSEEN_SETS
 from trainer.simulation import marks, second_recipe
 from trainer.simulation.faint import simulate_faint_mark
 from trainer.simulation.fields import Random, log_uniform, pick
