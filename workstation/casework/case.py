@@ -11,12 +11,16 @@ from workstation.casework.audit import Entry, Key, system_account
 from workstation.casework.edits.base import Edit
 from workstation.casework.edits.draft import Draft
 from workstation.casework.edits.whole_case import SetDetails
+from workstation.casework.known.prints import KnownPrint
+from workstation.casework.known.searcher import Searcher
+from workstation.casework.marks import Mark
 from workstation.casework.originals import Originals
 from workstation.casework.results import Call, Results, call_here
 from workstation.casework.store import Store
 from workstation.casework.view import Details, View
 from workstation.core.errors import CaseError
 from workstation.core.files import Output, replacing
+from workstation.core.image import MarkImage
 from workstation.core.progress import Progress, counted, unwatched
 
 ENDING = ".fmcase"
@@ -33,6 +37,7 @@ class Case(View):
         super().__init__(Store(database.open_file(path) if path else database.open_scratch()), path, examiner)
         self.originals = Originals(self._store, are_held=bool(path))
         self.results = Results(self._store, self, self.originals, call)
+        self.searcher = Searcher(self._store, self, self.originals, call)
 
     def __enter__(self) -> Self:
         return self
@@ -63,10 +68,19 @@ class Case(View):
 
     def unblind(self) -> None:
         """Opens every mark in this view. With no examiner named, that counts against whoever uses this account."""
-        if self.is_blind:
+        if self.is_blind or self.known.people():
             with self._drafting("Unblind") as draft:
                 draft.disclose_all(self.examiner, draft.transaction.account, "unblind")
-            self._is_unblinded = True
+            self.is_unblinded = True
+
+    def known_image(self, known: KnownPrint, beside: Mark | None = None) -> MarkImage:
+        """To be seen `beside` one mark, or else by itself, which needs the known prints to be open for every mark."""
+        marks = [beside] if beside else self.marks()
+        if not marks:
+            raise CaseError("Analysis comes first: known prints are shown once the case's marks have been analysed.")
+        for mark in marks:
+            self.known.require_shown(mark)
+        return self.originals.decoded(known.source)
 
     def deliver(self, output: Output, data: bytes, action: str, marks: Sequence[int], **facts: str) -> None:
         """Writes a report or an export. The file and its audit entry come about together, or neither does."""

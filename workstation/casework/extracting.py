@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workstation.casework.case import Case
+from workstation.casework.edits import OpenKnownPrints
 from workstation.casework.source import SourceImage
 from workstation.core.errors import CaseError, UsageError
 from workstation.core.files import Output
@@ -32,13 +33,24 @@ def _same_bytes(source: SourceImage) -> Kind:
     return Kind("this original", recognises)
 
 
-def extract(case: Case, folder: Path, progress: Progress = unwatched) -> tuple[list[Path], list[str]]:
+def _sources(case: Case, with_known: bool) -> list[SourceImage]:
+    """Whoever takes the known prints out can see them, so that counts as opening them for every mark."""
+    sources = [mark.source for mark in case.marks(with_removed=True)]
+    prints = case.known.prints(with_removed=True) if with_known else []
+    if prints and not case.is_read_only and (closed := case.known.marks_still_closed()):
+        case.apply(*(OpenKnownPrints(mark, without_analysis=True) for mark in closed))
+    return sources + [known.source for known in prints]
+
+
+def extract(
+    case: Case, folder: Path, progress: Progress = unwatched, with_known: bool = False
+) -> tuple[list[Path], list[str]]:
     """The files written, removed marks' too, and a message for each original that has been changed in the case."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-    sources = {(mark.source.file_name, mark.source.sha256): mark.source for mark in case.marks(with_removed=True)}
+    sources = {(source.file_name, source.sha256): source for source in _sources(case, with_known)}
     outputs, taken, candidates = {}, set(), dict[str, Iterator[str]]()
     for source in sources.values():
         names = candidates.setdefault(source.file_name, _names(source))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from workstation.casework import stored
 from workstation.casework.audit import Key
+from workstation.casework.known.stored import PRINT
 from workstation.casework.store import Store
 from workstation.core.progress import Progress, counted
 
@@ -59,6 +60,10 @@ def _check_contents(store: Store, progress: Progress) -> Iterator[str]:
     for number in store.numbers("mark"):
         for assessment in stored.read_numbered(store.fields("mark", number), "assessment"):
             names[assessment["content"]] = f"An assessment of mark {number}"
+    for number in store.numbers(PRINT):
+        fields = store.fields(PRINT, number)
+        names[fields["source", ""]["sha256"]] = f"The original of known print {number}"
+        names[fields["assessment", ""]["content"]] = f"The assessment of known print {number}"
     for sha256, name in counted(names.items(), len(names), "Checking the case", progress):
         digest = hashlib.sha256()
         for part in store.parts(sha256):

@@ -40,7 +40,9 @@ class Originals:
         return file.data
 
     def image(self, mark: Mark) -> MarkImage:
-        source = mark.source
+        return self.decoded(mark.source)
+
+    def decoded(self, source: SourceImage) -> MarkImage:
         if known := self._decoded.get(source):
             return self.keep_decoded(source, known)
         data = self.data(source)  # before the lock, for which an edit may be waiting while it holds the store

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from workstation.casework.audit import Entry
+from workstation.casework.known import stored as known_forms
+from workstation.casework.known.trail import sentence
 from workstation.casework.view import View
 
 HEADER = ("No.", "Time (UTC)", "Who", "What", "Old value", "New value")
 WITHHELD = "(withheld: blind scoring)"
 # Any other field is withheld while blind, so that a new one cannot leak by oversight.
 _SHARED_FIELDS = {"image": ("source", "scale", "exhibit"), "mark": ("image", "listed", "outline", "label", "exhibit")}
-_SHARED_KINDS = ("case", "exhibit", "output")
+_SHARED_KINDS = ("case", "exhibit", "output", known_forms.PERSON, known_forms.PRINT)
 _SAID_ELSEWHERE = ("entry", "analysis")  # a stamp's own number, and the copy that a signature keeps
 
 
@@ -58,7 +60,8 @@ class Line:
         return self._entry.kind in _SHARED_KINDS
 
     def is_about(self, mark_ids: Collection[int], image_ids: Collection[int]) -> bool:
-        return self._entry.number in {"mark": mark_ids, "image": image_ids}.get(self._entry.kind, ())
+        numbers = {"mark": mark_ids, known_forms.COMPARISON: mark_ids, "image": image_ids}
+        return self._entry.number in numbers.get(self._entry.kind, ())
 
     def _is_withheld(self) -> bool:
         entry, view = self._entry, self._view
@@ -76,6 +79,10 @@ class Line:
         subject = entry.kind if entry.kind == "case" else f"{entry.kind} {entry.number}"
         time = entry.time.replace("T", " ").removesuffix("Z")
         who = f"{entry.who}, account {entry.account}" if entry.account else entry.who
+        if entry.kind in known_forms.KINDS:
+            if words := sentence(self._view, entry):
+                return str(entry.sequence), time, who, entry.action, "", words
+            return str(entry.sequence), time, who, f"Mark {entry.number}", WITHHELD, WITHHELD
         if self._is_withheld():
             return str(entry.sequence), time, who, subject.capitalize(), WITHHELD, WITHHELD
         old, new = _changes(json.loads(entry.old), json.loads(entry.new))

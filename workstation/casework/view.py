@@ -9,6 +9,7 @@ from pathlib import Path
 
 from workstation.casework import database
 from workstation.casework.audit import Key, storable
+from workstation.casework.known.view import Known
 from workstation.casework.marks import Exhibit, Mark
 from workstation.casework.store import Store
 from workstation.core.errors import UsageError
@@ -34,7 +35,8 @@ class View:
     def __init__(self, store: Store, path: Path | None, examiner: str) -> None:
         self._store, self.path = store, path
         self.is_read_only = bool(path and database.is_read_only(path))
-        self._is_unblinded = False
+        self.is_unblinded = False
+        self.known = Known(store, self)
         self._marks: dict[int, tuple[tuple[object, ...], Mark]] = {}
         self._index: dict[Hashable, list[int]] = defaultdict(list)
         self._indexed, self._indexing = 0, threading.Lock()
@@ -44,7 +46,7 @@ class View:
         """A name that the case knows in another letter case is the same person."""
         name = tidy_name(examiner)
         self.examiner = next((known for known in self._store.examiners() if known.casefold() == name.casefold()), name)
-        self._is_unblinded = False
+        self.is_unblinded = False
 
     @property
     def details(self) -> Details:
@@ -73,7 +75,7 @@ class View:
         fields = self._store.fields("mark", number)
         image_fields = self._store.fields("image", fields["image", ""])
         exhibit = self._exhibit(fields["exhibit", ""]) if fields.get(("exhibit", "")) else None
-        examiner, is_case_open = self.examiner if self.path else "", self._is_unblinded or not self.is_blind
+        examiner, is_case_open = self.examiner if self.path else "", self.is_unblinded or not self.is_blind
         basis = examiner, exhibit, is_case_open, fields, image_fields
         known_basis, mark = self._marks.get(number, (None, None))
         if mark is None or known_basis != basis:

@@ -5,7 +5,18 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workstation.cli import analyses, batches, case_listings, cases, learning, models, outputs, searching, window  # noqa: F401
+    from workstation.cli import (  # noqa: F401
+        analyses,
+        batches,
+        case_listings,
+        cases,
+        known_prints,
+        learning,
+        models,
+        outputs,
+        searching,
+        window,
+    )
 else:
 
     def __getattr__(name: str) -> ModuleType:

@@ -7,6 +7,7 @@ from workstation.casework import verification
 from workstation.casework.analysis import TEXT_FIELDS, Analysis, Score, Stamp
 from workstation.casework.case import Case
 from workstation.casework.differences import differences
+from workstation.casework.known.comparison import Comparison, Conclusion
 from workstation.casework.marks import Mark
 from workstation.cli import terminal
 from workstation.core.errors import CaseError
@@ -46,6 +47,31 @@ def _analysis(analysis: Analysis) -> Record:
     }
 
 
+def _conclusion(conclusion: Conclusion) -> Record:
+    return {
+        "examiner": conclusion.examiner,
+        "outcome": conclusion.outcome,
+        "prints": [conclusion.shown.id] if conclusion.outcome == "identification" else list(conclusion.prints),
+        "pairs": len(conclusion.sheet.pairs),
+        "notes": conclusion.notes,
+        **_stamp(conclusion.stamp),
+        "withdrawn": conclusion.withdrawn and conclusion.withdrawn.time,
+    }
+
+
+def _verification(one: verification.Verification) -> Record:
+    return {"examiner": one.examiner, "outcome": one.outcome, "note": one.note, "time": one.stamp.time}
+
+
+def _comparison(comparison: Comparison) -> Record:
+    return {
+        "person": comparison.person.name,
+        "state": comparison.state.value,
+        "conclusions": [_conclusion(one) for history in comparison.conclusions.values() for one in history],
+        "verifications": list(map(_verification, comparison.verifications)),
+    }
+
+
 def _record(case: Case, mark: Mark) -> Record:
     record: Record = {
         "id": mark.id,
@@ -60,10 +86,8 @@ def _record(case: Case, mark: Mark) -> Record:
         "state": mark.state.value,
         "scores": _scores(mark, with_withheld=not case.examiner),
         "records": list(map(_analysis, mark.analyses.values())),
-        "verifications": [
-            {"examiner": one.examiner, "outcome": one.outcome, "note": one.note, "time": one.stamp.time}
-            for one in mark.verifications
-        ],
+        "verifications": list(map(_verification, mark.verifications)),
+        "comparisons": list(map(_comparison, case.known.comparisons(mark))),
     }
     if mark.result:
         record["assessment"] = {

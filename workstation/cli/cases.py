@@ -92,8 +92,13 @@ def split(options: Namespace) -> None:
 
 
 def extract(options: Namespace) -> int:
-    with Case(options.case) as case, terminal.Terminal() as watcher:
-        written, failures = extracting.extract(case, options.output, watcher.progress)
+    if options.known and not options.examiner.strip():
+        raise UsageError("Taking out known prints is recorded as opening them, so --known needs --examiner.")
+    with Case(options.case, options.examiner) as case:
+        if case.known.people() and not options.known:
+            terminal.say("The known prints are left out, since analysis comes first. Give --known for them too.")
+        with terminal.Terminal() as watcher:
+            written, failures = extracting.extract(case, options.output, watcher.progress, options.known)
     for path in written:
         terminal.show(str(path))
     return terminal.report_failures(failures)

@@ -14,6 +14,8 @@ from workstation.formats.resolution import Ppi
 # "file" is an image file of any kind. In "ink" and "fax" each pixel is one bit, which is set where it is black.
 Coding = Literal["file", "samples", "ink", "fax"]
 LATENT_IMPRESSION_TYPES = range(4, 8)
+# The fingers that each slap shows, by the position codes of ANSI/NIST-ITL.
+FINGERS_OF_SLAP = {11: {1}, 12: {6}, 13: {2, 3, 4, 5}, 14: {7, 8, 9, 10}, 15: {1, 6}}
 
 
 @dataclass(frozen=True)

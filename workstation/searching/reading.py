@@ -9,6 +9,7 @@ from workstation.core.crash_log import explain
 from workstation.core.image import MarkImage
 from workstation.core.progress import Progress, counted
 from workstation.core.scale import Scale
+from workstation.formats.embedded import FINGERS_OF_SLAP
 from workstation.formats.images import ImageFile
 from workstation.quality.assess import assess_image
 from workstation.quality.devices import on_all_cores
@@ -17,8 +18,6 @@ from workstation.quality.model import Model, load_model
 from workstation.searching.cache import CacheError, PrintCache
 from workstation.searching.prepared import Prepared, as_mark, as_print
 
-# The fingers that each slap shows, by the position codes of ANSI/NIST-ITL.
-_FINGERS_OF_SLAP = {11: {1}, 12: {6}, 13: {2, 3, 4, 5}, 14: {7, 8, 9, 10}, 15: {1, 6}}
 _IMPORTED = "The imported minutiae stood in for the machine's."
 _NONE_IMPORTED = "No minutiae came with the image, so the machine's were used."
 
@@ -71,7 +70,7 @@ class PrintReader:
         positions = (other.position for other in others if not other.is_latent)
         if own.is_latent and set(positions):
             return "marks that a transaction holds beside its prints"
-        fingers = _FINGERS_OF_SLAP.get(own.position)
+        fingers = FINGERS_OF_SLAP.get(own.position)
         if fingers and not self.with_slaps and not own.is_latent and fingers.issubset(positions):
             return "slaps of fingers that their transaction also holds one by one"
         return ""

@@ -104,6 +104,12 @@ def require_short(*texts: str) -> None:
         raise UsageError(f"A text can have at most {MAX_TEXT:,} characters. {NOTHING_SAVED}")
 
 
+def require_words(text: str, question: str) -> None:
+    require_short(text)
+    if not text.strip():
+        raise UsageError(question)
+
+
 def require_examiner(mark: Mark) -> None:
     if not mark.examiner:
         raise UsageError("An examiner's name is needed for this.")

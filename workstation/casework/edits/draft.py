@@ -26,6 +26,9 @@ class Draft:
     def fields(self, mark: Mark) -> Fields:
         return self._store.fields("mark", mark.id)
 
+    def get(self, key: Key) -> Any:
+        return self._store.get(key)
+
     def set(self, mark: Mark, field: str, value: Any) -> None:
         self.transaction.set(Key("mark", mark.id, field), value)
 
@@ -58,6 +61,12 @@ class Draft:
             self._keep(mark, Disclosure(mark.examiner, stamp.account, time, "quick look", box))
             return replace(stamp, blind=False)
         return replace(stamp, blind=True, shared_account=any(one.account == stamp.account for one in shown))
+
+    def was_unblinded(self, mark: Mark) -> bool:
+        """Whether all that the case holds on the mark was at some time open to its examiner."""
+        of_case = map(stored.read_disclosure, self._store.get(CASE_DISCLOSURES, ()))
+        whole = (one for one in of_case if one.cause != "quick look" and one.last_mark >= mark.id)
+        return any(one.reached(mark.examiner, self.transaction.account) for one in whole)
 
     def _disclosures(self, mark: Mark, pixels_sha256: str) -> list[Disclosure]:
         """To anyone, of any of the mark's pixels, through any mark on any copy of its image."""

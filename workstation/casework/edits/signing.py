@@ -10,17 +10,12 @@ from workstation.casework.edits.base import (
     require_short,
     require_unchanged,
     require_unsigned,
+    require_words,
 )
 from workstation.casework.edits.draft import Draft
 from workstation.casework.marks import Mark
 from workstation.casework.verification import Outcome, State, Verification
-from workstation.core.errors import CaseError, UsageError
-
-
-def _require_words(text: str, question: str) -> None:
-    require_short(text)
-    if not text.strip():
-        raise UsageError(question)
+from workstation.core.errors import CaseError
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,7 @@ class Reopen(MarkEdit):
 
     def check(self, now: Mark) -> None:
         require_examiner(now)
-        _require_words(self.reason, "Say why you reopen the analysis.")
+        require_words(self.reason, "Say why you reopen the analysis.")
         if not now.analysis.signature:
             raise CaseError(f"You have no signed analysis of mark {now.id}.")
 
@@ -100,7 +95,7 @@ class RecordConflict(MarkEdit):
 
     def check(self, now: Mark) -> None:
         _require_ready_to_verify(self.mark, now)
-        _require_words(self.note, "Say what the conflict is about.")
+        require_words(self.note, "Say what the conflict is about.")
 
     def write_to(self, now: Mark, draft: Draft) -> None:
         _record(now, draft, "conflict", self.note, now.examiner)
@@ -124,7 +119,7 @@ class Resolve(MarkEdit):
             raise CaseError(
                 f"{unsigned[0]} has reopened their analysis of mark {now.id}, and must sign it again first."
             )
-        _require_words(self.note, "Say how the conflict was resolved.")
+        require_words(self.note, "Say how the conflict was resolved.")
 
     def write_to(self, now: Mark, draft: Draft) -> None:
         _record(now, draft, "resolved", self.note, now.verifications[-1].second)

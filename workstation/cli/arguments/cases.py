@@ -48,7 +48,9 @@ def _add_contents(case: Commands) -> None:
     show = _on_case(case, "show", lambda given: cli.case_listings.show(given), summary, "--examiner", "--json")
     show.add_argument("--unblind", action="store_true", help="show everything; this is an audit entry")
 
-    _on_case(case, "extract", lambda given: cli.cases.extract(given), "write the originals out", output="DIR")
+    summary = "write the originals out"
+    extract = _on_case(case, "extract", lambda given: cli.cases.extract(given), summary, "--examiner", output="DIR")
+    extract.add_argument("--known", action="store_true", help="known prints too; recorded as opened to --examiner")
     _on_case(case, "verify", lambda given: cli.cases.verify(given), "check the originals and the audit trail")
 
 
@@ -81,8 +83,28 @@ def _add_verification(case: Commands) -> None:
     resolve.add_argument("--note", required=True, metavar="TEXT", help="how it was resolved")
 
 
+def _add_known_prints(case: Commands) -> None:
+    summary = "copy one person's known prints into a case"
+    add = _on_case(case, "add-prints", lambda given: cli.known_prints.add(given), summary, "--examiner", "--ppi")
+    add.add_argument("paths", nargs="+", metavar="PATH", help="transactions, single prints or scanned cards")
+    add.add_argument("--person", required=True, metavar="NAME", help="a name or a reference")
+    add.add_argument("--role", type=str.lower, choices=("elimination", "suspect"), default="", help="of a new person")
+    words = "of a single print: 1 to 5 is the right hand from the thumb, and 6 to 10 the left"
+    add.add_argument("--finger", type=within(int, 1, 15), default=0, metavar="N", help=words)
+
+    _on_case(case, "prints", lambda given: cli.known_prints.show(given), "list a case's known prints", "--json")
+
+    summary = "rank the known prints for each mark; only an examiner concludes"
+    search = _on_case(case, "search", lambda given: cli.known_prints.search(given), summary, "--json")
+    search.add_argument("marks", nargs="*", metavar="MARK", help=f"{_MARK_HELP} (default: all)")
+    search.add_argument("--examiner", required=True, metavar="NAME")
+    words = "show candidates also for marks that you have not signed; this is recorded"
+    search.add_argument("--without-analysis", action="store_true", help=words)
+
+
 def add_commands(commands: Commands) -> None:
     case = family(commands, "case", "casework without the window")
     _add_contents(case)
     _add_analysis(case)
     _add_verification(case)
+    _add_known_prints(case)
