@@ -56,9 +56,8 @@ class OpenKnownPrints(MarkEdit):
         if known.are_shown_for(now):
             return
         early = tuple((one.x, one.y) for one in now.analysis.markup.minutiae if one.colour != "orange")
-        showing = Showing(
-            draft.stamp(), bool(now.analysis.signature) and not known.were_shown_for_its_pixels(now), early
-        )
+        after_analysis = bool(now.analysis.signature) and not known.were_shown_for_its_pixels(now)
+        showing = Showing(draft.stamp(), after_analysis, early)
         draft.transaction.set(own_key(now, forms.SHOWN), forms.store_showing(showing, now.box))
         draft.disclose(now, "reveal")
 

@@ -13,6 +13,7 @@ from workstation.casework.edits.base import Edit, require_unchanged
 from workstation.casework.edits.draft import Draft
 from workstation.casework.edits.people import require_finger, require_person
 from workstation.casework.known import stored as forms
+from workstation.casework.known.cards import find_prints
 from workstation.casework.known.prints import FingerSource, KnownPrint
 from workstation.casework.source import SourceImage
 from workstation.casework.view import View, tidy_name
@@ -24,8 +25,6 @@ from workstation.core.progress import Progress, counted, unwatched
 from workstation.core.scale import Scale
 from workstation.formats.images import ImageFile
 from workstation.searching.prepared import as_print
-
-_FINGERS_IN_A_ROW = 5
 
 
 @dataclass
@@ -84,34 +83,16 @@ class _AddPrints(Edit):
                 draft.set(mark, "listed", False)
 
 
-def in_rows(boxes: Sequence[Box]) -> list[list[Box]]:
-    """As a page is read. A box begins a new row if its centre lies below the row's first box."""
-    rows: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: box.y + box.height / 2):
-        if not rows or box.y + box.height / 2 > rows[-1][0].y + rows[-1][0].height:
-            rows.append([])
-        rows[-1].append(box)
-    return [sorted(row) for row in rows]
-
-
-def _fingers_by_place(boxes: Sequence[Box]) -> dict[Box, int]:
-    """A ten-print card begins with the right hand's five in a row, thumb first, and then the left's."""
-    rows = in_rows(boxes)
-    is_ten_print = [len(row) for row in rows[:2]] == [_FINGERS_IN_A_ROW] * 2
-    ordered = enumerate((box for row in rows for box in row), 1)
-    return {box: place if is_ten_print and place <= 2 * _FINGERS_IN_A_ROW else 0 for place, box in ordered}
-
-
 def _prints_in(
     case: Case, source: SourceImage, image: MarkImage, finger: int, said_by: FingerSource, scale: Scale | None
 ) -> list[_Print]:
     """An image of no stated finger is split, if it holds prints too far apart to be one."""
     whole = case.searcher.read_ridges(image, scale)
-    boxes = [] if finger else [piece.box for piece in as_print(whole).pieces if piece.box]
-    if not boxes:
+    found = {} if finger else find_prints(whole)
+    if not found:
         return [_Print(source, source.box, finger, said_by, whole)]
     prints = []
-    for box, position in _fingers_by_place(boxes).items():
+    for box, position in found.items():
         part = case.searcher.read_ridges(MarkImage(np.ascontiguousarray(image.pixels[box.slices])), whole.scale)
         prints.append(_Print(source, box, position, "place", part.placed(box.x, box.y, image.size)))
     return prints

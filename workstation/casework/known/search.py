@@ -35,7 +35,5 @@ class Search:
             verb = "stands" if count == 1 else "stand"
             found = f"Of {self.prints:,} prints, {count} {verb} out from what other fingers score."
         else:
-            found = (
-                f"Of {self.prints:,} prints, none stands out from what other fingers score. That excludes nobody."
-            )
+            found = f"Of {self.prints:,} prints, none stands out from what other fingers score. That excludes nobody."
         return found if self.is_current else f"{found} The mark or the prints have changed since: search again."

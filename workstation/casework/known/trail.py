@@ -76,11 +76,8 @@ def sentence(view: View, entry: Entry) -> str | None:
     """None while it is withheld from this examiner."""
     value = json.loads(entry.new)
     if entry.kind == forms.PERSON:
-        return (
-            f"Person {entry.number} has the role '{value}'."
-            if entry.field == "role"
-            else f"Person {entry.number} was named."
-        )
+        what = f"has the role '{value}'" if entry.field == "role" else "was named"
+        return f"Person {entry.number} {what}."
     if entry.kind == forms.PRINT:
         return _about_a_print(entry.number, entry.field, value)
     return _about_a_comparison(entry.number, *forms.split_field(entry.field), value) if _is_open(view, entry) else None
