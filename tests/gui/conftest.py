@@ -2,7 +2,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
 
 from workstation.core.settings import change_settings
 from workstation.gui.window import Window
@@ -64,6 +64,10 @@ class User:
     def accept(self):
         self.dialog().findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok).click()
         self.settle()
+
+    def give_reason(self, reason):
+        self.dialog().findChild(QLineEdit).setText(reason)
+        self.accept()
 
     def answer(self, words="OK"):
         """Presses a message's button, and returns the message."""

@@ -88,6 +88,7 @@ def retrain_activate_and_go_back(user):
     ], dialog.state.text()
     assert len(dialog.losses) < 5000 and library.active_name() == library.SHIPPED_NAME
     dialog.activate_button.click()
+    user.give_reason("Our own scale")
     dialog.close()
     user.menu("Assess again with the active model")
     user.settle()
@@ -95,6 +96,7 @@ def retrain_activate_and_go_back(user):
     user.menu("Manage models")
     user.settle()
     user.dialog(ModelManager).back_button.click()
+    user.give_reason("Only a trial")
     user.dialog(ModelManager).close()
     assert library.active_name() == library.SHIPPED_NAME
 

@@ -4,7 +4,6 @@ import pytest
 
 from tests.helpers import save, written
 from trainer.lab.learners import FullNative, PaperTraining
-from trainer.lab.sources import Sample
 from workstation.core.image import MarkImage, to_grey
 from workstation.quality.model import load_model
 
@@ -28,7 +27,7 @@ def test_validation_says_how_many_scales_were_estimated(fingermark, wide_marks, 
 
 def test_training_learns_from_the_colour_mix(wide_marks, tmp_path):
     photograph = red_on_green(cv2.imread(str(wide_marks[-1]), 0))
-    sample, model = Sample("mark", lambda: MarkImage(photograph, 500), None, set()), load_model()
+    image, model = MarkImage(photograph, 500), load_model()
     assert to_grey(photograph).std() < 2
-    assert FullNative(model).prepare(sample)[0].std() > 30
-    assert np.load(PaperTraining(model, tmp_path).prepare(sample)[0]).std() > 30
+    assert FullNative(model).prepare(image, None)[0].std() > 30
+    assert np.load(PaperTraining(model, tmp_path).prepare(image, None)[0]).std() > 30

@@ -6,15 +6,17 @@ from typing import Any
 from trainer.evaluation.statistics import Estimate
 from workstation.core.findings import Chart, Series, Table
 
-AGREEMENT_NAMES = {
-    "mse": "MSE",
-    "mae": "MAE",
-    "r2": "R²",
-    "kl": "KL",
-    "pearson": "Pearson",
-    "spearman": "Spearman",
-    "interval_coverage": "Scores inside the 90% interval",
+DIAGONAL = Series("Agreement", [1, 100], [1, 100], "guide")
+_MEASURES = {
+    "mae": ("Average error (MAE)", "Points from the graders' mean score. Lower is better."),
+    "spearman": ("Rank agreement (Spearman)", "1 is the graders' order of the marks; 0 is chance."),
+    "interval_coverage": ("Scores inside the 90% interval", "Near 0.9 if the model knows how sure it is."),
+    "mse": ("Squared error (MSE)", "Counts large misses more. Lower is better."),
+    "r2": ("Variation explained (R²)", "1 is perfect; 0 is one score for every mark."),
+    "pearson": ("Correlation (Pearson)", "1 if the scores rise together in a straight line."),
+    "kl": ("Distance in shape (KL)", "Between the two distributions. Lower is better."),
 }
+_BRACKETS = "In brackets is the 95% interval: the range in which the true figure probably lies."
 
 
 def with_interval(estimate: Estimate, form: str = ".3g") -> str:
@@ -26,10 +28,16 @@ def with_interval(estimate: Estimate, form: str = ".3g") -> str:
 
 def agreement_table(by_model: Mapping[str, Mapping[str, Estimate]]) -> Table:
     rows = [
-        [title, *(with_interval(figures[name]) for figures in by_model.values())]
-        for name, title in AGREEMENT_NAMES.items()
+        [title, *(with_interval(figures[name]) for figures in by_model.values()), meaning]
+        for name, (title, meaning) in _MEASURES.items()
     ]
-    return Table("Agreement with the graders (95% intervals)", ["Measure", *by_model], rows)
+    return Table("Agreement with the graders", ["Measure", *by_model, "What it means"], rows, _BRACKETS)
+
+
+def ranking_table(by_method: Mapping[str, Estimate]) -> Table:
+    rows = [[name, with_interval(value)] for name, value in by_method.items()]
+    explanation = "How well other measures of quality put the same marks in the graders' order. Higher is better."
+    return Table("Ranking beside other measures", ["Method", "Rank agreement (Spearman)"], rows, explanation)
 
 
 def discard_tables(matcher: str, figures: Mapping[str, Any]) -> list[Table]:
@@ -40,9 +48,16 @@ def discard_tables(matcher: str, figures: Mapping[str, Any]) -> list[Table]:
         for row in figures["cut_offs"]
     ]
     header = ["Method", "Spearman with mated scores", f"pAUC to {figures['discard_limit']:.0%} (lower is better)"]
+    about_ranking = (
+        "Spearman is 1 if a higher quality always means a higher score against the true mate, and 0 by chance. pAUC is"
+        " the area under the start of the curve of error versus discard: it is small if the marks that fail go first."
+    )
+    about_hits = "If no mark under this quality were searched: the share of the work saved, and of the hits lost."
     return [
-        Table(f"Ranking under {matcher} ({setting})", header, methods),
-        Table(f"Hits lost under {matcher}", ["Quality under", "Comparisons set aside", "Hits lost"], cut_offs),
+        Table(f"Ranking under {matcher} ({setting})", header, methods, about_ranking),
+        Table(
+            f"Hits lost under {matcher}", ["Quality under", "Comparisons set aside", "Hits lost"], cut_offs, about_hits
+        ),
     ]
 
 
@@ -50,4 +65,8 @@ def discard_chart(matcher: str, figures: Mapping[str, Any]) -> Chart:
     curves = [
         Series(name, method["curve"][0], method["curve"][1], "step") for name, method in figures["methods"].items()
     ]
-    return Chart(f"Error versus discard ({matcher})", "Share of comparisons set aside", "False non-match rate", curves)
+    explanation = (
+        "The worst marks are set aside first. The faster a curve falls, the better that measure foresees a miss."
+    )
+    axes = "Share of comparisons set aside", "Share of true mates missed"
+    return Chart(f"Error versus discard ({matcher})", *axes, curves, explanation)

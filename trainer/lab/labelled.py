@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from trainer.evaluation.statistics import Estimate, agreement
 from trainer.lab.sources import Gathering, Sample, groups_of
 from trainer.watcher import Watcher
 from workstation.core.distribution import SCORES, target_distribution
@@ -18,6 +19,7 @@ from workstation.core.scale import Scale, estimates_in_words
 from workstation.quality.devices import on_all_cores
 
 T = TypeVar("T")
+_FEWEST_HIDDEN = 5
 
 
 def _spread_of(scores: np.ndarray) -> list[str]:
@@ -60,14 +62,29 @@ class Labelled:
     @cached_property
     def shown(self) -> np.ndarray:
         """The rows whose scores may be shown."""
-        return np.flatnonzero([not sample.is_withheld for sample in self.samples])
+        withheld = {sample.mark for sample in self.samples if sample.is_withheld}
+        return np.flatnonzero([sample.mark not in withheld for sample in self.samples])
+
+    @cached_property
+    def measurable(self) -> np.ndarray:
+        """The rows that may enter a statistic. The scores of a few withheld marks could be worked out from one."""
+        withheld = {sample.mark for sample in self.samples if sample.is_withheld}
+        return self.shown if len(withheld) < _FEWEST_HIDDEN else np.arange(len(self.samples))
+
+    @property
+    def has_examiners(self) -> bool:
+        return any(sample.has_examiner for sample in self.samples)
+
+    def agreement_of(self, predicted: np.ndarray) -> dict[str, Estimate]:
+        return agreement(predicted, self.targets, self.scores, self.groups)
 
     def summary(self, notes: Sequence[str], unused: Counter[str]) -> Findings:
         shown = self.rows(self.shown).samples
         given = {name: np.array([s.grades[name][0] for s in shown if name in s.grades]) for name in self.graders}
         counts = Counter(grader for sample in self.samples for grader in sample.grades)
         rows = [[name, str(counts[name]), *_spread_of(scores)] for name, scores in given.items()]
-        tables = [Table("Graders", ["Grader", "Scores", "Mean", "SD", "Lowest", "Highest"], rows)]
+        about_graders = "A grader is an examiner or a matcher. The spread is the standard deviation of their scores."
+        tables = [Table("Graders", ["Grader", "Scores", "Mean", "Spread", "Lowest", "Highest"], rows, about_graders)]
         if withheld := len(self.samples) - len(shown):
             notes = [
                 *notes,
@@ -82,9 +99,11 @@ class Labelled:
             Series(name, edges.tolist(), [*np.histogram(x, edges)[0].tolist(), 0], "step") for name, x in given.items()
         ]
         found = f"{len(self.samples):,} images, {len(set(self.groups)):,} subjects or fingers, {len(given)} graders."
-        return Findings(
-            "What was found", [found, *notes], tables, [Chart("Spread of scores", "Score", "Images", spread[:10])]
+        about_spread = (
+            "How many images each grader put in each tenth of the scale. Little is known where there are few."
         )
+        charts = [Chart("Spread of scores", "Score", "Images", spread[:10], about_spread)] if shown else []
+        return Findings("What was found", [found, *notes], tables, charts)
 
 
 def read_each(

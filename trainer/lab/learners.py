@@ -1,6 +1,7 @@
 """The three ways to learn from a lab's labels, behind one interface."""
 
 import copy
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from trainer.lab.calibration import Calibration
-from trainer.lab.sources import Sample
-from workstation.core.image import resized, to_eight_bits
+from workstation.core.image import MarkImage, resized, to_eight_bits
 from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.quality.assess import assess_image
 from workstation.quality.attribution import grad_cams, group_by_level
@@ -29,13 +29,13 @@ NO_RIDGES = "no ridge detail was found"
 
 
 class Learner(Protocol):
-    """`prepare` reads a sample once, and gives its scale too. `forward` gives a batch's outputs, and any added loss."""
+    """`prepare` reads an image once, and gives its scale too. `forward` gives a batch's outputs, and any added loss."""
 
     epochs: int
     batch: int
     learning_rate: float
 
-    def prepare(self, sample: Sample) -> tuple[Any, Scale | None]: ...
+    def prepare(self, image: MarkImage, scale: Scale | None) -> tuple[Any, Scale | None]: ...
 
     def begin(self, network: Any, inputs: Sequence[Any], targets: np.ndarray) -> list[nn.Parameter]: ...
 
@@ -60,9 +60,9 @@ class Adapting:
         self._start, self._network = start, start.network
 
     @torch.inference_mode()
-    def prepare(self, sample: Sample) -> tuple[Tensor | str, Scale | None]:
+    def prepare(self, image: MarkImage, scale: Scale | None) -> tuple[Tensor | str, Scale | None]:
         """The pooled evidence of the best region."""
-        scale, trial = read_image(self._start.reader, sample.load(), sample.scale)
+        scale, trial = read_image(self._start.reader, image, scale)
         cells = [torch.from_numpy(trial.field.features[rows]) for rows in region_rows(trial.field, trial.regions)]
         if not cells:
             return NO_RIDGES, scale
@@ -104,10 +104,9 @@ class FullNative:
         assert isinstance(start.network, NativeNetwork)
         self._start, self._network = start, start.network
 
-    def prepare(self, sample: Sample) -> tuple[np.ndarray | str, Scale | None]:
+    def prepare(self, image: MarkImage, scale: Scale | None) -> tuple[np.ndarray | str, Scale | None]:
         """The best region at 500 ppi."""
-        image = sample.load()
-        assessment = assess_image(self._start, image, sample.scale)
+        assessment = assess_image(self._start, image, scale)
         if not assessment.regions or not assessment.scale:
             return NO_RIDGES, assessment.scale
         zoom, (x, y, width, height) = STANDARD_PPI / assessment.scale.ppi, assessment.regions[0].box
@@ -155,9 +154,9 @@ class PaperTraining:
     batch: int = 8
     learning_rate: float = 1e-4
 
-    def prepare(self, sample: Sample) -> tuple[Path, Scale | None]:
-        path, image = self.folder / f"{id(sample)}.npy", sample.load()
-        assessment = assess_image(self.start, image, sample.scale)
+    def prepare(self, image: MarkImage, scale: Scale | None) -> tuple[Path, Scale | None]:
+        path = self.folder / f"{uuid.uuid4()}.npy"
+        assessment = assess_image(self.start, image, scale)
         np.save(path, on_white_square(assessment.grey_as_read(image.pixels))[0])
         return path, assessment.scale
 

@@ -14,7 +14,6 @@ from scipy.cluster.hierarchy import DisjointSet
 from scipy.stats import rankdata
 
 from workstation.casework.case import Case
-from workstation.casework.marks import Mark
 from workstation.casework.training_scores import scored_marks
 from workstation.core.image import MarkImage
 from workstation.core.questions import Answer, Answers
@@ -43,24 +42,30 @@ class Sources:
     examiner: str = ""
 
 
+def _whole(original: MarkImage) -> MarkImage:
+    return original
+
+
 @dataclass(eq=False)
 class Sample:
-    """`grades` has each grader's score and sigma.
+    """`cut` takes what the network reads from the `original`, whose file has `sha256`. Examiners who process one `mark`
+    differently each make a sample of it. `grades` has each grader's score and sigma, and `blind_scores` only people's.
 
     Samples that share any of their `ties` stay on one side of a split. One that `is_withheld` is still blind to
     whoever sees the findings, so it is counted and learned from, but none of its scores is shown.
     """
 
     name: str
-    load: Callable[[], MarkImage]
+    mark: Hashable
+    sha256: str
+    original: Callable[[], MarkImage]
     scale: Scale | None
     ties: set[Hashable]
+    cut: Callable[[MarkImage], MarkImage] = _whole
     grades: dict[str, tuple[float, float]] = field(default_factory=dict)
+    blind_scores: dict[str, float] = field(default_factory=dict)
+    has_examiner: bool = False
     is_withheld: bool = False
-
-
-def _load_mark(case: Case, mark: Mark) -> MarkImage:
-    return mark.network_input(case.originals.image(mark))
 
 
 def utilities(comparisons: Comparisons) -> dict[int, float]:
@@ -92,6 +97,7 @@ class Gathering(ExitStack):
                 add(path)
         for sample, grader in self._conflicts:
             del sample.grades[grader]
+            sample.blind_scores.pop(grader, None)
         self.samples = [sample for sample in self._samples.values() if sample.grades]
         self.samples.sort(key=lambda sample: sample.name)
         self._tie_by_name()
@@ -108,16 +114,24 @@ class Gathering(ExitStack):
         if path not in self._samples:
             try:
                 with path.open("rb") as file:
-                    ties: set[Hashable] = {hashlib.file_digest(file, "sha256").hexdigest()}
+                    sha256 = hashlib.file_digest(file, "sha256").hexdigest()
             except OSError:
-                ties = set()  # it is reported when it is loaded
+                sha256 = ""  # it is reported when it is loaded
             self._samples[path] = Sample(
-                path.relative_to(folder).as_posix(), partial(only_image, path), self._sources.scale, ties
+                name=path.relative_to(folder).as_posix(),
+                mark=path,
+                sha256=sha256,
+                original=partial(only_image, path),
+                scale=self._sources.scale,
+                ties={sha256 or path},
             )
         return self._samples[path]
 
+    def _spelled(self, grader: str) -> str:
+        return self._spellings.setdefault(grader.casefold(), grader)
+
     def _grade(self, sample: Sample, grader: str, score: float, sigma: float, source: Path) -> None:
-        grader = self._spellings.setdefault(grader.casefold(), grader)
+        grader = self._spelled(grader)
         if grader not in sample.grades:
             sample.grades[grader] = score, sigma
         elif sample.grades[grader][0] == score:
@@ -142,6 +156,8 @@ class Gathering(ExitStack):
                 self.unused[f"{path.name}: {sample}"] += 1
                 continue
             self._grade(sample, label.examiner, label.score, label.sigma or 1, path)
+            sample.blind_scores[self._spelled(label.examiner)] = label.score
+            sample.has_examiner = True
             if label.subject:
                 sample.ties.add(("subject", label.subject.casefold()))
 
@@ -171,10 +187,21 @@ class Gathering(ExitStack):
             ties: set[Hashable] = {mark.source.sha256}
             if mark.exhibit:
                 ties.add(("exhibit", path, mark.exhibit.id))
-            made = Sample(mark.name, partial(_load_mark, case, mark), mark.set_scale, ties)
+            made = Sample(
+                name=mark.name,
+                mark=(mark.source.sha256, mark.source.index, mark.box),
+                sha256=mark.source.sha256,
+                original=partial(case.originals.image, mark),
+                scale=mark.set_scale,
+                ties=ties,
+                cut=mark.network_input,
+                has_examiner=True,
+            )
             sample = self._samples.setdefault((mark.source.sha256, mark.source.index, mark.inputs), made)
             sample.is_withheld |= scored.is_withheld
-            if scores := [score for score in mark.analysis.scores if score.stamp.blind or self._sources.with_unblind]:
+            if blind := [score for score in mark.analysis.scores if score.stamp.blind]:
+                sample.blind_scores[self._spelled(mark.examiner)] = blind[-1].score
+            if scores := mark.analysis.scores if self._sources.with_unblind else blind:
                 self._grade(sample, mark.examiner, scores[-1].score, scores[-1].sigma, path)
             else:
                 self.unused[f"{path.name}: the score was not blind"] += 1

@@ -8,16 +8,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from trainer.evaluation.statistics import kl_divergence, regression
+from trainer.lab.candidate import compare_with_active
 from trainer.lab.fitting import Run, fit, predict
 from trainer.lab.labelled import Labelled, read_each
 from trainer.lab.learners import Adapting, FullNative, Learner, PaperTraining
-from trainer.lab.sources import Gathering, Sources
-from trainer.lab.validation import compare_models
+from trainer.lab.recognition import ImageHashes, TrainingRecord, training_record
+from trainer.lab.sources import Gathering, Sample, Sources
 from trainer.splits import folds_of
 from trainer.watcher import Watcher
 from workstation.core.distribution import SCORES
@@ -28,14 +30,20 @@ from workstation.core.levels import BINS
 from workstation.core.model_info import Architecture, ModelInfo
 from workstation.core.output_kinds import CHECKPOINT, MODEL
 from workstation.core.progress import now
+from workstation.core.scale import Scale
 from workstation.quality.devices import choose_device, is_out_of_memory
 from workstation.quality.foreign_weights import start_from_imagenet
 from workstation.quality.library import SHIPPED_NAME, find_model
-from workstation.quality.model import Network, load_model, load_network
+from workstation.quality.model import Model, Network, load_model, load_network
 from workstation.quality.model_file import read_model, write_model
 from workstation.quality.resnet import PaperNetwork
+from workstation.quality.validations import NOT_VALIDATED
 
 FEWEST_IMAGES, FEWEST_GROUPS, AMPLE_IMAGES = 15, 3, 100
+_ABOUT_TABLE_2 = (
+    "MOS predicts only the graders' mean score, and Probabilistic their whole distribution. MSE and MAE are the mean"
+    " squared and the mean error, KL the distance between distributions: lower is better. R² is 1 at best."
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,7 @@ def preview(sources: Sources, watcher: Watcher) -> None:
         _refuse_too_few(labelled, gathering)
 
 
-def _starting_point(job: TrainingJob, scratch: Path) -> tuple[Learner, Network, ModelInfo | None, str]:
+def _starting_point(job: TrainingJob, scratch: Path) -> tuple[Learner, Network, Model | None, str]:
     """The learner, its untrained network, the model that this comes from, and the method in words."""
     path = find_model(job.start or SHIPPED_NAME)
     start, architecture = load_model(path, job.device), read_model(path)[0].architecture
@@ -84,12 +92,12 @@ def _starting_point(job: TrainingJob, scratch: Path) -> tuple[Learner, Network, 
         return (
             learner,
             load_network(path)[1],
-            start.info,
+            start,
             f"{'Fully retrained' if job.full else 'Adapted'} from {origin}",
         )
     paper = PaperTraining(start, scratch)
     if job.start:
-        return paper, load_network(path)[1], start.info, f"Trained on from {origin}"
+        return paper, load_network(path)[1], start, f"Trained on from {origin}"
     network = PaperNetwork()
     if job.imagenet:
         start_from_imagenet(network, job.imagenet)
@@ -118,12 +126,12 @@ def _cross_validate(run: Run, fresh: Callable[[], Network], labelled: Labelled, 
         figures = regression(outputs[:, 0] if kind == "MOS" else outputs @ SCORES, labelled.means)
         divergence = "" if kind == "MOS" else f"{kl_divergence(outputs, labelled.targets).mean():.3f}"
         rows.append([kind, f"{figures['mse']:.2f}", f"{figures['mae']:.2f}", f"{figures['r2']:.3f}", divergence])
-    table = Table(f"{folds.max() + 1}-fold cross-validation", ["Model", "MSE", "MAE", "R²", "KL"], rows)
+    table = Table(f"{folds.max() + 1}-fold cross-validation", ["Model", "MSE", "MAE", "R²", "KL"], rows, _ABOUT_TABLE_2)
     return Findings("Mean opinion score against distribution", tables=[table])
 
 
 def _description(
-    job: TrainingJob, network: Network, start: ModelInfo | None, method: str, labelled: Labelled, used: int
+    job: TrainingJob, network: Network, start: Model | None, method: str, labelled: Labelled, used: int
 ) -> ModelInfo:
     given = {"examiners' scores": job.sources.labels or job.sources.cases, "match results": job.sources.logs}
     kinds = [kind for kind, paths in given.items() if paths]
@@ -132,12 +140,15 @@ def _description(
         version=now()[:10],
         architecture="resnet34" if isinstance(network, PaperNetwork) else "native",
         basis=f"Quality as learned from one laboratory's {' and '.join(kinds)}.",
-        limits="It reflects those labels, and may not hold for marks unlike the ones that it was trained on.",
+        limits=(
+            "It reflects those labels, and may not hold for marks unlike the ones that it was trained on."
+            f" {NOT_VALIDATED}"
+        ),
         data=(
             f"{method} on {used:,} of {len(labelled.samples):,} images, with {len(labelled.graders)} graders;"
             f" seed {job.seed}."
         ),
-        cam_target=start.cam_target if start else "logit",
+        cam_target=start.info.cam_target if start else "logit",
     )
 
 
@@ -162,6 +173,23 @@ def _remove_checkpoints(folder: Path) -> None:
         folder.rmdir()
 
 
+def _prepare_all(
+    gathering: Gathering, learner: Learner, watcher: Watcher
+) -> tuple[Labelled, list[Any], list[ImageHashes], list[str]]:
+    """Also returns a message for each unreadable image."""
+    hashes: dict[Sample, ImageHashes] = {}
+
+    def prepare(sample: Sample) -> tuple[Any, Scale | None]:
+        original = sample.original()
+        image = sample.cut(original)
+        hashes[sample] = ImageHashes.of(sample.sha256, original, image)
+        sample.ties.add(hashes[sample].pixels)
+        return learner.prepare(image, sample.scale)
+
+    labelled, inputs, failures = read_each(gathering, prepare, watcher)
+    return labelled, inputs, [hashes[sample] for sample in labelled.samples], failures
+
+
 def _train(job: TrainingJob, watcher: Watcher, notes: list[str]) -> list[str]:
     checkpoints = job.output.with_name(f"{job.output.name}.checkpoints")
     if checkpoints.is_file():
@@ -170,10 +198,13 @@ def _train(job: TrainingJob, watcher: Watcher, notes: list[str]) -> list[str]:
         _refuse_too_few(Labelled(gathering.samples), gathering)
         torch.manual_seed(job.seed)
         learner, untrained, start, method = _starting_point(job, Path(scratch))
-        labelled, inputs, failures = read_each(gathering, learner.prepare, watcher)
+        inherited = training_record(start) if start else TrainingRecord.empty(is_complete=True)
+        labelled, inputs, hashes, failures = _prepare_all(gathering, learner, watcher)
         _refuse_too_few(labelled, gathering)
-        few = [f"With fewer than {AMPLE_IMAGES} images, expect a rough result."] * (len(inputs) < AMPLE_IMAGES)
-        watcher.show(labelled.summary([*notes, *gathering.notes, f"Method: {method}.", *few], gathering.unused))
+        notes = [*notes, *gathering.notes, f"Method: {method}."]
+        if len(inputs) < AMPLE_IMAGES:
+            notes.append(f"With fewer than {AMPLE_IMAGES} images, expect a rough result.")
+        watcher.show(labelled.summary(notes, gathering.unused))
 
         device = choose_device(job.device)
         content = sorted(tie for sample in labelled.samples for tie in sample.ties if isinstance(tie, str))
@@ -201,9 +232,12 @@ def _train(job: TrainingJob, watcher: Watcher, notes: list[str]) -> list[str]:
         training, validation = _split(labelled.groups, seen, 8, job.seed)
         network = fresh()
         fit(run, network, training, validation)
+        info = _description(job, network, start, method, labelled, len(training))
+        # The held-out images are recorded too: a model that was chosen by them cannot be validated on them.
+        trained_on = inherited.extended_by(hashes).to_arrays()
         with Output(job.output, MODEL, [find_model(job.start or SHIPPED_NAME)]).replacing() as unfinished:
-            write_model(unfinished, network, _description(job, network, start, method, labelled, len(training)))
+            write_model(unfinished, network, info, trained_on)
         _remove_checkpoints(checkpoints)
-        models = {"Active": load_model(None, job.device), "Candidate": load_model(job.output, job.device)}
-        watcher.show(compare_models(models, labelled.rows(held_out), watcher))
+        candidate, active = load_model(job.output, job.device), load_model(None, job.device)
+        watcher.show(compare_with_active(candidate, active, inherited, labelled.rows(held_out), watcher))
     return failures

@@ -1,7 +1,7 @@
-"""Measures models on a lab's labels or match log."""
+"""Measures a model on a lab's labels or match log, leaving out the images that it was made from."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,116 +10,116 @@ from trainer import peers
 from trainer.evaluation import wording
 from trainer.evaluation.decisions import decision_threshold
 from trainer.evaluation.discarding import compare_on_mated
-from trainer.evaluation.statistics import agreement, bootstrap, spearman
+from trainer.evaluation.statistics import bootstrap, spearman
+from trainer.lab.acceptance import checks_of
+from trainer.lab.comparison import conclude
+from trainer.lab.examiners import BlindScores, examiner_tables
 from trainer.lab.labelled import Labelled, read_each
+from trainer.lab.predictions import REFUSAL_NOTE, distribution_of, scatter
+from trainer.lab.recognition import TrainingRecord, is_shipped, training_record
 from trainer.lab.sources import Gathering, Sample, Sources
 from trainer.watcher import Watcher
-from workstation.core.assessment import Assessment
-from workstation.core.distribution import SCORES, target_distribution
+from workstation.core.criteria import Criteria
+from workstation.core.distribution import SCORES
 from workstation.core.errors import WorkstationError
-from workstation.core.findings import Chart, Findings, Series, Table
-from workstation.core.progress import counted
+from workstation.core.findings import Chart, Findings
+from workstation.core.progress import now
 from workstation.core.scale import Scale
 from workstation.pfqa.measuring import at_standard_scale
+from workstation.quality import validations
 from workstation.quality.assess import assess_image
-from workstation.quality.devices import on_all_cores
-from workstation.quality.model import Model
+from workstation.quality.library import SHIPPED_NAME
+from workstation.quality.model import Model, load_model
+from workstation.quality.validations import Validation
 
 FEWEST_IMAGES = 5
-_REFUSED = target_distribution([1.0], 3.0)
-_REFUSAL_NOTE = "An image with no ridge detail counts as a score of about 1."
-_DIAGONAL = Series("Agreement", [1, 100], [1, 100], "guide")
+USED_IN_TRAINING = "the image, or its original, was used to make this model"
+_SHIPPED = "Shipped model"
+_RIVALS = {_SHIPPED: "the shipped model", "NFIQ 2": "NFIQ 2", "Minutia count": "counting minutiae"}
 
 
 @dataclass(frozen=True)
-class Measured:
+class ValidationJob:
+    sources: Sources
+    model: str | None = None
+    lab: str = ""
+    operator: str = ""
+    criteria: Criteria = field(default_factory=Criteria)
+    threshold: float | None = None
+    device: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    validation: Validation
+    record: dict[str, Any]
+    findings: Findings
+
+
+@dataclass(frozen=True)
+class _Measured:
+    """`rivals` begins with the one to beat."""
+
     distribution: np.ndarray
     was_refused: bool
     rivals: dict[str, float]
 
 
-def _distribution(assessment: Assessment) -> np.ndarray:
-    return _REFUSED if assessment.distribution is None else assessment.distribution
+class _Measurer:
+    """`recognised` gathers the images that were left out."""
 
+    def __init__(self, model: Model, device: str | None) -> None:
+        self.model, self.trained_on = model, training_record(model)
+        self.shipped = None if is_shipped(model) else load_model(SHIPPED_NAME, device)
+        self.with_nfiq2 = peers.has_nist()
+        self.recognised: list[str] = []
 
-def _scatter(labelled: Labelled, predicted: Mapping[str, np.ndarray]) -> Chart:
-    shown, means = labelled.shown, labelled.means[labelled.shown].tolist()
-    dots = [Series(name, means, (found[shown] @ SCORES).tolist(), "dots") for name, found in predicted.items()]
-    return Chart("Model against graders", "Graders' mean score", "Model's score", [*dots, _DIAGONAL])
-
-
-def compare_models(models: Mapping[str, Model], held_out: Labelled, watcher: Watcher) -> Findings:
-    def assess(sample: Sample) -> list[np.ndarray]:
-        image = sample.load()
-        return [_distribution(assess_image(model, image, sample.scale)) for model in models.values()]
-
-    samples = held_out.samples
-    found = np.array(list(counted(on_all_cores(assess, samples), len(samples), "Comparing", watcher.progress)))
-    predicted = dict(zip(models, found.swapaxes(0, 1), strict=True))
-    figures = {
-        name: agreement(rows, held_out.targets, held_out.scores, held_out.groups) for name, rows in predicted.items()
-    }
-    means = found @ SCORES
-    moved = [
-        [samples[row].name, *(f"{value:.0f}" for value in (held_out.means[row], *means[row]))]
-        for row in held_out.shown[np.argsort(-np.ptp(means[held_out.shown], 1), kind="stable")[:10]]
-    ]
-    notes = [
-        (
-            f"Measured on {len(samples)} images of {len(set(held_out.groups))} subjects or fingers that training"
-            " never saw."
-        ),
-        *(f"{role}: {model.info.name} ({model.info.sha256[:12]})." for role, model in models.items()),
-        "The active model is unchanged until someone activates the candidate.",
-    ]
-    tables = [wording.agreement_table(figures), Table("Marks that moved most", ["Image", "Graders", *models], moved)]
-    return Findings("Candidate beside the active model", notes, tables, [_scatter(held_out, predicted)])
-
-
-def validate(
-    model: Model, sources: Sources, threshold: float | None, watcher: Watcher
-) -> tuple[dict[str, Any], Findings]:
-    with_nfiq2 = peers.has_nist()
-
-    def measure(sample: Sample) -> tuple[Measured, Scale | None]:
-        image = sample.load()
-        assessment = assess_image(model, image, sample.scale)
-        rivals = {"NFIQ 2": peers.nfiq2_rank(at_standard_scale(image, assessment))} if with_nfiq2 else {}
+    def measure(self, sample: Sample) -> tuple[_Measured | str, Scale | None]:
+        original = sample.original()
+        if self.trained_on.knows(sample.sha256, original):
+            self.recognised.append(sample.name)
+            return USED_IN_TRAINING, None
+        image = sample.cut(original)
+        assessment, rivals = assess_image(self.model, image, sample.scale), {}
+        if self.shipped:
+            rivals[_SHIPPED] = float(distribution_of(assess_image(self.shipped, image, sample.scale)) @ SCORES)
+        if self.with_nfiq2:
+            rivals["NFIQ 2"] = peers.nfiq2_rank(at_standard_scale(image, assessment))
         rivals["Minutia count"] = len(assessment.minutiae)
-        return Measured(_distribution(assessment), not assessment.regions, rivals), assessment.scale
+        return _Measured(distribution_of(assessment), not assessment.regions, rivals), assessment.scale
 
-    with Gathering(sources) as gathering:
-        labelled, measured, failures = read_each(gathering, measure, watcher)
-    found = labelled.summary(gathering.notes, gathering.unused)
-    if len(measured) < FEWEST_IMAGES:
-        raise WorkstationError(f"Validation needs at least {FEWEST_IMAGES} usable images.\n{found.as_text()}")
-    predicted = np.array([one.distribution for one in measured])
-    qualities = {
-        "Model": predicted @ SCORES,
-        **{name: np.array([one.rivals[name] for one in measured]) for name in measured[0].rivals},
-    }
-    means = labelled.means
-    record: dict[str, Any] = {
-        "model": asdict(model.info),
-        "images": len(measured),
-        "no_ridge_detail": sum(one.was_refused for one in measured),
-        "graders": labelled.graders,
-        "not_used": dict(gathering.unused),
-        "unreadable": failures,
-        "rivals_left_out": [] if with_nfiq2 else ["NFIQ 2"],
-        "agreement": agreement(predicted, labelled.targets, labelled.scores, labelled.groups),
-        "spearman_with_graders": bootstrap(
-            lambda rows: {name: spearman(q[rows], means[rows]) for name, q in qualities.items()}, labelled.groups
-        ),
-        "matchers": {},
-    }
-    ranking = [[name, wording.with_interval(value)] for name, value in record["spearman_with_graders"].items()]
-    tables = [
-        wording.agreement_table({"Model": record["agreement"]}),
-        Table("Ranking beside other measures", ["Method", "Spearman with the graders"], ranking),
-    ]
-    charts = [_scatter(labelled, {"Model": predicted})]
+
+def _about_training_images(trained_on: TrainingRecord, recognised: int) -> str:
+    if not trained_on.digests and trained_on.is_complete:
+        return "This model does not record its training images. They were all simulated, so none was left out."
+    if not trained_on.digests:
+        return (
+            "Warning: this model does not record which images it was trained on, so none could be left out. Any that"
+            " are among these flatter it."
+        )
+    words = "None of these images was used to make this model."
+    if recognised:
+        words = f"Images that were used to make this model, and so were left out: {recognised:,}."
+    if trained_on.is_complete:
+        return words
+    return (
+        "Warning: this model was trained on from one that does not record its images, so those could not be left out."
+        f" Of its own training images, {recognised:,} were left out."
+    )
+
+
+def _about_earlier_runs(earlier: list[Validation]) -> list[str]:
+    if not earlier:
+        return []
+    failed = sum(not one.passed for one in earlier)
+    return [f"Earlier validations of this model on this computer account: {len(earlier)}, of which {failed} failed."]
+
+
+def _under_matchers(
+    gathering: Gathering, labelled: Labelled, qualities: Mapping[str, np.ndarray], threshold: float | None
+) -> dict[str, Any]:
     row_of = {sample: row for row, sample in enumerate(labelled.samples)}
+    matchers: dict[str, Any] = {}
     for log, probes in gathering.logs:
         rows = np.array(
             [row_of.get(probes[number], -1) if number in probes else -1 for number in range(len(log.names))]
@@ -129,24 +129,99 @@ def validate(
             mated = mated.where(rows[mated.probe] >= 0)
             if len(own := rows[mated.probe]):
                 by_comparison = {method: quality[own] for method, quality in qualities.items()}
-                figures = compare_on_mated(
+                title = f"{name} ({len(matchers) + 1})" if name in matchers else name
+                matchers[title] = compare_on_mated(
                     by_comparison, mated.score, decision_threshold(comparisons, threshold), labelled.groups[own]
                 )
-                title = f"{name} ({len(record['matchers']) + 1})" if name in record["matchers"] else name
-                record["matchers"][title] = figures
-                tables += wording.discard_tables(title, figures)
-                charts.append(wording.discard_chart(title, figures))
-    info = model.info
-    notes = [
-        f"SHA-256 {info.sha256}",
-        info.basis,
-        info.limits,
-        *found.notes,
-        f"{_REFUSAL_NOTE} There were {record['no_ridge_detail']}.",
+    return matchers
+
+
+def _read(gathering: Gathering, measurer: _Measurer, watcher: Watcher) -> tuple[Labelled, list[_Measured], list[str]]:
+    labelled, measured, failures = read_each(gathering, measurer.measure, watcher)
+    rows = labelled.measurable
+    if hidden := len(measured) - len(rows):
+        gathering.notes.append(f"Marks that are blind to you, and too few to hide in an average: {hidden}, left out.")
+    if len(rows) < FEWEST_IMAGES:
+        needs = f"Validation needs at least {FEWEST_IMAGES} usable images."
+        if measurer.recognised:
+            needs += f" {len(measurer.recognised):,} of these were used to make this model: give it other marks."
+        raise WorkstationError(f"{needs}\n{labelled.summary(gathering.notes, gathering.unused).as_text()}")
+    return labelled.rows(rows), [measured[row] for row in rows], failures
+
+
+def validate(job: ValidationJob, watcher: Watcher) -> Outcome:
+    criteria_set, model = now(), load_model(job.model, job.device)
+    measurer, earlier = _Measurer(model, job.device), validations.runs_of(model.info)
+    with Gathering(job.sources) as gathering:
+        labelled, measured, failures = _read(gathering, measurer, watcher)
+    predicted = np.array([one.distribution for one in measured])
+    rivals = {name: np.array([one.rivals[name] for one in measured]) for name in measured[0].rivals}
+    qualities, means = {"Model": predicted @ SCORES, **rivals}, labelled.means
+    agreement = labelled.agreement_of(predicted)
+    validation = Validation(
+        model=f"{model.info.name} {model.info.version}",
+        model_sha256=model.info.sha256,
+        lab=job.lab,
+        operator=job.operator,
+        criteria_set=criteria_set,
+        images=len(measured),
+        on_other_marks=measurer.trained_on.is_complete,
+        checks=checks_of(job.criteria, agreement, labelled),
+    )
+    rival = next(iter(rivals))
+    by_error_too = rival == _SHIPPED and labelled.has_examiners
+    verdict, sentence = conclude(qualities["Model"], rivals[rival], _RIVALS[rival], labelled, by_error_too)
+    blind_scores = BlindScores.among(labelled, qualities["Model"])
+    record: dict[str, Any] = {
+        "model": asdict(model.info),
+        "verdict": verdict.lower(),
+        "conclusion": f"{sentence}; it {'passes' if validation.passed else 'fails'} the acceptance criteria.",
+        "validation": validation.to_json(),
+        "images": len(measured),
+        "used_in_training": sorted(measurer.recognised),
+        "no_ridge_detail": sum(one.was_refused for one in measured),
+        "graders": labelled.graders,
+        "not_used": dict(gathering.unused),
+        "unreadable": failures,
+        "rivals_left_out": [] if measurer.with_nfiq2 else ["NFIQ 2"],
+        "agreement": agreement,
+        "spearman_with_graders": bootstrap(
+            lambda rows: {name: spearman(q[rows], means[rows]) for name, q in qualities.items()}, labelled.groups
+        ),
+        "examiners": blind_scores.measure() if blind_scores else None,
+        "matchers": _under_matchers(gathering, labelled, qualities, job.threshold),
+    }
+    notes = [_about_training_images(measurer.trained_on, len(measurer.recognised)), *_about_earlier_runs(earlier)]
+    found = labelled.summary(gathering.notes, gathering.unused)
+    charts = scatter(labelled, {"Model": predicted})
+    if blind_scores:
+        charts += blind_scores.charts()
+    return Outcome(validation, record, _findings(validation, record, notes, charts, found))
+
+
+def _findings(
+    validation: Validation, record: dict[str, Any], notes: list[str], charts: list[Chart], found: Findings
+) -> Findings:
+    tables = [
+        validation.criteria_table(),
+        wording.agreement_table({"Model": record["agreement"]}),
+        wording.ranking_table(record["spearman_with_graders"]),
     ]
-    if not with_nfiq2:
-        notes.append(peers.NFIQ2_LEFT_OUT)
-    notes.append("Images that the model was trained on would flatter it: use others.")
-    return record, Findings(
-        f"Validation of {info.name} {info.version}", notes, [*tables, *found.tables], [*charts, *found.charts]
+    if record["examiners"]:
+        tables += examiner_tables(record["examiners"])
+    for title, figures in record["matchers"].items():
+        tables += wording.discard_tables(title, figures)
+        charts = [*charts, wording.discard_chart(title, figures)]
+    small_print = [*found.notes, f"{REFUSAL_NOTE} There were {record['no_ridge_detail']}."]
+    if record["rivals_left_out"]:
+        small_print.append(peers.NFIQ2_LEFT_OUT)
+    model = record["model"]
+    small_print += [model["basis"], model["data"], f"SHA-256 {model['sha256']}"]
+    return Findings(
+        f"Validation of {validation.model}",
+        notes,
+        [*tables, *found.tables],
+        [*charts, *found.charts],
+        record["conclusion"],
+        small_print,
     )

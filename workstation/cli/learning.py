@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workstation.cli.terminal import check_outputs, report_failures, say, show, watcher_for
+from workstation.core.criteria import Criteria
 from workstation.core.errors import UsageError
 from workstation.core.files import Output
 from workstation.core.output_kinds import FILTER, MEASURES, MODEL, PDF, RECORDS
 from workstation.core.settings import load_settings
 from workstation.formats.match_logs.log import LogOptions
-from workstation.quality import library
+from workstation.quality import library, validations
 
 if TYPE_CHECKING:
     from trainer.lab.sources import Sources
@@ -71,23 +72,34 @@ def train(options: Namespace) -> int:
 def validate(options: Namespace) -> int:
     check_outputs((options.output, PDF), (options.json, RECORDS))
     sources = _sources(options)
-    from trainer.lab.validation import validate
+    from trainer.lab.validation import ValidationJob, validate
     from trainer.peers import NFIQ2_LEFT_OUT
-    from workstation.quality.model import load_model
-    from workstation.report.findings_pdf import findings_pdf
+    from workstation.report.findings_pdf import validation_pdf
 
+    job = ValidationJob(
+        sources,
+        options.model,
+        lab=options.lab or load_settings().lab,
+        operator=options.operator or sources.examiner,
+        criteria=Criteria(options.min_rank_agreement, options.max_error),
+        threshold=options.threshold,
+        device=options.device,
+    )
     with watcher_for(options) as watcher:
-        record, findings = validate(load_model(options.model, options.device), sources, options.threshold, watcher)
+        outcome = validate(job, watcher)
         if options.json == "-":
-            show(json.dumps([record]))
-            if record["rivals_left_out"]:
+            show(json.dumps([outcome.record]))
+            if outcome.record["rivals_left_out"]:
                 say(NFIQ2_LEFT_OUT)
         elif options.json:
-            Output(Path(options.json), RECORDS).write(json.dumps([record], indent=1).encode())
+            Output(Path(options.json), RECORDS).write(json.dumps([outcome.record], indent=1).encode())
         if options.output:
-            Output(options.output, PDF).write(findings_pdf(findings))
-        watcher.show(findings)
-    return report_failures(record["unreadable"])
+            Output(options.output, PDF).write(validation_pdf(outcome.validation, outcome.findings))
+        watcher.show(outcome.findings)
+        validations.note_run(outcome.validation)
+        if options.attach:
+            say(validations.attach(outcome.validation))
+    return report_failures(outcome.record["unreadable"])
 
 
 def fit_filter(options: Namespace) -> int:

@@ -9,8 +9,8 @@ from workstation.cli import terminal
 from workstation.core.files import Output
 from workstation.core.findings import Findings
 from workstation.core.output_kinds import PDF
-from workstation.quality import library
-from workstation.quality.model_file import is_model_file
+from workstation.quality import library, validations
+from workstation.quality.model_file import is_model_file, read_model
 
 
 def show(options: Namespace) -> int:
@@ -18,10 +18,13 @@ def show(options: Namespace) -> int:
     with terminal.json_array(options.json) as add:
         for name, info in described.items():
             is_active = name == library.active_name()
-            add({**asdict(info), "name": name, "active": is_active})
+            limits, is_validated = validations.limits_of(info), validations.is_validated(info)
+            add({**asdict(info), "name": name, "limits": limits, "active": is_active, "validated": is_validated})
             if options.json != "-":
-                title = f"{name} {info.version}, {info.architecture}{' (active)' * is_active}"
-                terminal.show("\n    ".join([title, info.basis, info.data, f"SHA-256 {info.sha256}"]))
+                title = f"{name} {info.version}, {info.architecture}"
+                if is_active:
+                    title += " (active)"
+                terminal.show("\n    ".join([title, info.basis, info.data, limits, f"SHA-256 {info.sha256}"]))
     return terminal.report_failures(failures)
 
 
@@ -42,7 +45,15 @@ def activate(options: Namespace) -> None:
         from workstation.quality.model import load_network
 
         load_network(library.find_model(options.model))
-    terminal.show(f"The active model is now {library.activate(options.model)}.")
+    name = library.activate(options.model, options.reason)
+    terminal.show(
+        f"The active model is now {name}. {validations.standing_of(read_model(library.find_model(name)).info)}"
+    )
+
+
+def attach(options: Namespace) -> None:
+    validation = validations.read_result(options.file)
+    terminal.show(validations.attach(validation))
 
 
 def remove(options: Namespace) -> None:

@@ -99,7 +99,7 @@ def remove(name_or_path: str | Path) -> None:
 
 
 def activations() -> list[dict[str, Any]]:
-    """Who activated which model and when, oldest first."""
+    """Who activated which model and when, oldest first. Those of release 0.1.0 have no `reason`."""
     try:
         return list(json.loads((_folder() / "activations.json").read_bytes()))
     except FileNotFoundError:
@@ -119,10 +119,10 @@ def previous_name() -> str | None:
     return next((name for name in reversed(earlier) if name != earlier[-1] and name in installed_models()), None)
 
 
-def activate(name_or_path: str | Path) -> str:
+def activate(name_or_path: str | Path, reason: str = "") -> str:
     path = find_model(name_or_path)
     name, who = install(path), load_settings().examiner or getpass.getuser()
-    entry = {"time": now(), "who": who, "name": name, "sha256": read_model(path).info.sha256}
+    entry = {"time": now(), "who": who, "name": name, "sha256": read_model(path).info.sha256, "reason": reason.strip()}
     write_whole(_folder() / "activations.json", json.dumps([*activations(), entry], indent=1).encode(), True)
     return name
 

@@ -30,7 +30,7 @@ class Model:
 
 
 def load_network(path: Path) -> tuple[ModelInfo, Network]:
-    info, design, weights = read_model(path)
+    info, design, weights, _ = read_model(path)
     is_adapted = "level_head.output.bias" in weights
     network = NativeNetwork(design, is_adapted) if info.architecture == "native" else PaperNetwork()
     try:

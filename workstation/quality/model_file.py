@@ -21,13 +21,17 @@ FORMAT_VERSION = 2
 MAX_BYTES = 500_000_000
 _MOST_WIDE_BLOCKS = 8
 _KEY = "fingermark"
+_TRAINED_ON = "trained_on."
 Weights = dict[str, np.ndarray]
 
 
 class StoredModel(NamedTuple):
+    """`trained_on` has the hashes of a lab's training images. Shipped models, and files of format 1, have none."""
+
     info: ModelInfo
     design: ReaderDesign
     weights: Weights
+    trained_on: Weights
 
 
 def _checksum(description: dict[str, Any], weights: Weights) -> str:
@@ -38,8 +42,9 @@ def _checksum(description: dict[str, Any], weights: Weights) -> str:
     return digest.hexdigest()
 
 
-def write_model(path: Path, network: "Network", info: ModelInfo) -> None:
+def write_model(path: Path, network: "Network", info: ModelInfo, trained_on: Weights | None = None) -> None:
     weights = {name: values.cpu().contiguous().numpy() for name, values in network.state_dict().items()}
+    weights |= {_TRAINED_ON + name: values for name, values in (trained_on or {}).items()}
     description = asdict(info) | {"reader": asdict(network.design)}
     del description["sha256"]
     header = {"format": FORMAT_VERSION, "model": description, "content_sha256": _checksum(description, weights)}
@@ -75,4 +80,6 @@ def read_model(path: Path) -> StoredModel:
         raise ModelError(f"{path} holds a kind of network that this release does not know.")
     if not all(np.isfinite(values).all() for values in weights.values()):
         raise ModelError(f"{path} is damaged: some of its weights are not numbers.")
-    return StoredModel(replace(info, sha256=hashlib.sha256(data).hexdigest()), design, weights)
+    recorded = [name for name in weights if name.startswith(_TRAINED_ON)]
+    trained_on = {name.removeprefix(_TRAINED_ON): weights.pop(name) for name in recorded}
+    return StoredModel(replace(info, sha256=hashlib.sha256(data).hexdigest()), design, weights, trained_on)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image as PillowImage
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, Image, KeepTogether, Spacer
+from reportlab.platypus import Flowable, Image, Spacer
 
 from workstation import __version__
 from workstation.casework import trail
@@ -24,6 +24,7 @@ from workstation.core.output_kinds import PDF
 from workstation.core.progress import Progress, counted, now, unwatched
 from workstation.core.settings import load_settings
 from workstation.drawing.scene import scene_of
+from workstation.quality.validations import limits_of
 from workstation.report import opinions
 from workstation.report import typesetting as ts
 from workstation.report.exports import output_from
@@ -119,10 +120,7 @@ def _summary_row(mark: Mark, assessment: Assessment | None) -> list[str]:
 
 def _signatures(case: Case, marks: Sequence[Mark]) -> Iterator[Flowable]:
     signers = [("Examiner", case.examiner), *(("Reviewer", name) for name in _reviewers(case, marks))]
-    lines = [("LINEABOVE", (column, 0), (column, 0), 0.6, ts.INK) for column in (0, 2)]
-    for role, name in signers:
-        captions = f"{role}'s signature\n{name}", "", "Date", ""
-        yield KeepTogether([Spacer(0, 12 * mm), ts.grid([captions], [9, 0.6, 3, 5.6], *lines)])
+    return (ts.signature_line(role, name) for role, name in signers)
 
 
 def _method(models: Sequence[ModelInfo]) -> Iterator[Flowable]:
@@ -132,7 +130,7 @@ def _method(models: Sequence[ModelInfo]) -> Iterator[Flowable]:
         yield ts.text(f"Model: {model.name} {model.version}", ts.HEADING)
         code = ts.text(model.sha256, ts.CODE)
         yield ts.facts(
-            [("SHA-256", code), ("Basis", model.basis), ("Trained on", model.data), ("Limits", model.limits)]
+            [("SHA-256", code), ("Basis", model.basis), ("Trained on", model.data), ("Limits", limits_of(model))]
         )
     yield ts.facts([("Software", f"Fingermark Workstation {__version__}")])
 

@@ -17,7 +17,18 @@ from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, CallerMacro, Flowable, Frame, PageBreak, PageTemplate, Paragraph, Table
+from reportlab.platypus import (
+    BaseDocTemplate,
+    CallerMacro,
+    Flowable,
+    Frame,
+    KeepTogether,
+    PageBreak,
+    PageTemplate,
+    Paragraph,
+    Spacer,
+    Table,
+)
 
 from workstation import __version__
 from workstation.core.levels import Colour
@@ -134,6 +145,12 @@ def ruled(
         )
         for start in range(0, max(len(rows), 1), 300)
     ]
+
+
+def signature_line(role: str, name: str) -> Flowable:
+    lines = [("LINEABOVE", (column, 0), (column, 0), 0.6, INK) for column in (0, 2)]
+    captions = f"{role}'s signature\n{name}", "", "Date", ""
+    return KeepTogether([Spacer(0, 12 * mm), grid([captions], [9, 0.6, 3, 5.6], *lines)])
 
 
 def section(name: str) -> list[Flowable]:

@@ -20,6 +20,9 @@ def add_commands(commands: Commands) -> None:
     activate = command(
         models, "activate", lambda given: cli.models.activate(given), "make a model the one that assesses"
     )
+    activate.add_argument("--reason", default="", metavar="TEXT", help="why, for the list of activations")
+    attach = command(models, "attach", lambda given: cli.models.attach(given), "attach a validation to its model")
+    attach.add_argument("file", type=Path, metavar="RESULT.json", help="as 'validate --json' wrote it")
     remove = command(models, "remove", lambda given: cli.models.remove(given), "remove an installed model")
     export = command(models, "export", lambda given: cli.models.export(given), "copy a model to a file", output="FILE")
     for parser in (activate, remove, export):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from workstation import cli
 from workstation.cli.arguments.shared import LOG_OPTIONS, Commands, command, within
+from workstation.core.criteria import Criteria
 
 
 def add_commands(commands: Commands) -> None:
@@ -28,6 +29,23 @@ def add_commands(commands: Commands) -> None:
         "--threshold",
     )
     validate.add_argument("-o", "--output", type=Path, metavar="OUT.pdf")
+    validate.add_argument("--lab", default="", help="the laboratory (default: the one set in the window)")
+    validate.add_argument("--operator", default="", metavar="NAME", help="who validates (default: the examiner)")
+    validate.add_argument(
+        "--min-rank-agreement",
+        type=within(float, 0, 1),
+        default=Criteria.min_rank_agreement,
+        metavar="R",
+        help="the lowest Spearman with the graders that passes (default: %(default)s)",
+    )
+    validate.add_argument(
+        "--max-error",
+        type=within(float, 0, 99),
+        default=Criteria.max_error,
+        metavar="POINTS",
+        help="the largest mean error against examiners' scores that passes (default: %(default)s)",
+    )
+    validate.add_argument("--attach", action="store_true", help="attach the result to the model, pass or fail")
     for parser in (train, validate):
         parser.add_argument("--log", type=Path, action="append", default=[], help="a matcher's log")
         parser.add_argument("--case", type=Path, action="append", default=[], help="a case, for its examiners' scores")

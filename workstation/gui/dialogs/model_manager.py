@@ -1,6 +1,7 @@
 """Lists, activates, exports, imports and removes models."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -9,8 +10,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from workstation.core.findings import Findings, Table
 from workstation.core.model_info import ModelInfo
 from workstation.gui import widgets
+from workstation.gui.dialogs.activation import ask_to_activate
 from workstation.gui.dialogs.command_dialog import CommandDialog
-from workstation.quality import library
+from workstation.quality import library, validations
 from workstation.workspace.workspace import Workspace
 
 _MODEL_FILES = f"Models (*{library.ENDING})"
@@ -21,17 +23,19 @@ class ModelManager(CommandDialog):
         super().__init__(parent, workspace, "Models")
         self._described: dict[str, ModelInfo] = {}
         self.list = QListWidget()
-        self.activate_button = widgets.button("Activate", lambda: self._do(lambda: library.activate(self._chosen)))
+        self.activate_button = widgets.button("Activate…", lambda: self._activate(self._chosen))
         self.back_button = widgets.button(
-            "Go back", lambda: self._do(lambda: library.activate(library.previous_name() or library.SHIPPED_NAME))
+            "Go back…", lambda: self._activate(library.previous_name() or library.SHIPPED_NAME)
         )
         self.remove_button = widgets.button("Remove…", self._remove)
+        self.import_button = widgets.button("Import a model…", self._import)
+        self.attach_button = widgets.button("Attach a validation…", self._attach)
         buttons = widgets.row(
             self.activate_button, self.back_button, widgets.button("Export…", self._export), self.remove_button
         )
         self.lay_out(
             widgets.column(self.list, buttons),
-            [widgets.button("Import a model or the paper's checkpoint…", self._import)],
+            [self.import_button, self.attach_button],
             [],
         )
         self.list.currentRowChanged.connect(self._describe)
@@ -62,29 +66,41 @@ class ModelManager(CommandDialog):
     def _describe(self) -> None:
         name, info = self._chosen, self._described.get(self._chosen)
         self.activate_button.setEnabled(bool(info) and name != library.active_name())
-        self.remove_button.setEnabled(name not in (library.SHIPPED_NAME, library.active_name()))
+        self.remove_button.setEnabled(name not in (*library.SHIPPED_NAMES, library.active_name()))
         notes = (
             [
                 f"Version {info.version}, {info.architecture} network.",
                 info.basis,
                 info.data,
-                info.limits,
+                validations.limits_of(info),
                 f"SHA-256 {info.sha256}",
             ]
             if info
             else ["This model is damaged."]
         )
         history = [
-            [entry["time"], entry["who"], entry["name"], entry["sha256"][:12]]
+            [entry["time"], entry["who"], entry["name"], entry["sha256"][:12], entry.get("reason", "")]
             for entry in reversed(library.activations())
         ]
         self.findings.clear()
-        tables = [Table("Activations", ["Time", "Who", "Model", "Hash"], history)] if history else []
+        tables = [Table("Activations", ["Time", "Who", "Model", "Hash", "Reason"], history)] if history else []
         self.findings.add(Findings(name, notes, tables))
 
     def _do(self, action: Callable[[], Any]) -> None:
         self.workspace.attempt(action)
         self._refresh()
+
+    def _activate(self, name: str) -> None:
+        ask_to_activate(self, self.workspace, name, self._refresh)
+
+    def _attach(self) -> None:
+        def attach() -> None:
+            self.state.setText(validations.attach(validations.read_result(Path(path))))
+            self._describe()
+            self.workspace.changed.emit()
+
+        if path := widgets.pick_file(self, "Attach a validation", "Results of a validation (*.json)"):
+            self.workspace.attempt(attach)
 
     def _remove(self) -> None:
         name = self._chosen

@@ -1,115 +1,61 @@
-"""Retraining and validation: the same sources, and the same commands as on the command line."""
+"""Retraining and validation: the same commands as on the command line."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
-from workstation.casework.case import ENDING as CASE_ENDING
+from workstation.core.criteria import Criteria
 from workstation.core.findings import Chart, Series
 from workstation.core.paths import user_folder
+from workstation.core.settings import load_settings
 from workstation.gui import widgets
-from workstation.gui.dialogs.command_dialog import CommandDialog
-from workstation.gui.dialogs.log_fields import TABLE_FILES, LogFields, offer_column_assignment, options
+from workstation.gui.dialogs.activation import ask_to_activate
+from workstation.gui.dialogs.log_fields import options
+from workstation.gui.dialogs.sources_dialog import SourcesDialog
 from workstation.gui.plots import ChartPlot
-from workstation.quality import library
+from workstation.quality import library, validations
 from workstation.workspace.workspace import Workspace
 
-_KINDS = {
-    "labels": ("Labels", TABLE_FILES),
-    "log": ("Match log", TABLE_FILES),
-    "case": ("Case", f"Cases (*{CASE_ENDING})"),
-}
 _METHODS = {
     "": "Adapt the shipped model (minutes)",
     "--full": "Train the whole native network",
     "--arch=resnet34": "Train the paper's ResNet-34",
 }
+_CURVES = {"training": "Marks that it learns from", "validation": "Marks kept aside"}
+_ABOUT_LOSS = "Lower is better. The model is kept as it was where the curve of the marks kept aside is lowest."
+_RESULT = "validation.json"
 
 
-class _SourcesDialog(CommandDialog):
-    def __init__(self, parent: QWidget, workspace: Workspace, title: str) -> None:
-        super().__init__(parent, workspace, title)
-        self.sources = QListWidget(maximumHeight=76)
-        self.images = widgets.PathField("Beside each table")
-        self._log_fields = LogFields()
-        self.with_unblind = QCheckBox("Also use scores that were not blind")
-        self.out_of = widgets.choice({0: "Work it out", 10: "1 to 10", 100: "1 to 100"})
-        if workspace.case.path:
-            self.add_source("case", str(workspace.case.path))
-
-    def add_source(self, kind: str, path: str) -> None:
-        item = QListWidgetItem(f"{_KINDS[kind][0]}: {Path(path).name}", self.sources)
-        item.setData(Qt.ItemDataRole.UserRole, f"--{kind}={path}")
-        if kind == "log":
-            offer_column_assignment(self, path)
-
-    def _pick(self, kind: str) -> None:
-        for path in widgets.pick_files(self, *_KINDS[kind]):
-            self.add_source(kind, path)
-
-    def choices(self, more: dict[str, QWidget | QLayout]) -> QLayout:
-        adders = [widgets.button(f"+ {words}", partial(self._pick, kind)) for kind, (words, _) in _KINDS.items()]
-        remove = widgets.button("Remove", lambda: self.sources.takeItem(self.sources.currentRow()))
-        fields = {
-            "Images": self.images,
-            "Labels run": self.out_of,
-            "": self.with_unblind,
-            **self._log_fields.rows,
-            **more,
-        }
-        return widgets.column(
-            widgets.label("Sources of scores", bold=True),
-            self.sources,
-            widgets.row(*adders, remove),
-            widgets.form(fields),
-        )
-
-    def run_on_sources(self, command: str, arguments: list[str], then: Any = lambda: None) -> None:
-        listed = [self.sources.item(number).data(Qt.ItemDataRole.UserRole) for number in range(self.sources.count())]
-        if not listed:
-            self.state.setText("Add a label table, a match log or a case first.")
-            return
-        self.workspace.save_pending()
-        shared = options(
-            images=self.images.path, out_of=self.out_of.currentData(), with_unblind=self.with_unblind.isChecked()
-        )
-        shared.append(f"--examiner={self.workspace.case.examiner}")
-        self.run([command, *listed, *shared, *self._log_fields.arguments(), *arguments], then)
-
-
-class TrainingDialog(_SourcesDialog):
+class TrainingDialog(SourcesDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Retrain")
         self.name, self.method = QLineEdit("our-lab", maxLength=60), widgets.choice(_METHODS)
-        self.epochs = QSpinBox(maximum=10_000, specialValueText="Usual")
+        self.epochs = QSpinBox(maximum=10_000, specialValueText="As suits the method")
         self.imagenet = widgets.PathField("A file, 'download', or empty", "Weights (*.pth *.pt *.safetensors)")
         self.imagenet.setEnabled(False)
         self.method.currentIndexChanged.connect(lambda: self.imagenet.setEnabled("resnet" in self.method.currentData()))
         self.losses: list[dict[str, Any]] = []
         self._loss_plot, self._tabs, self._candidate = ChartPlot(), QTabWidget(), ""
         self._tabs.addTab(self.findings, "Findings")
-        self._tabs.addTab(self._loss_plot, "Loss")
+        self._progress_page = widgets.holding(
+            widgets.column(self._loss_plot, widgets.label(_ABOUT_LOSS, faint=True)), 6
+        )
+        self._tabs.addTab(self._progress_page, "Progress")
         self.preview_button = widgets.button("Check the sources", self._preview)
         self.train_button = widgets.button("Train", self._train)
         self.stop_button = widgets.button("Stop early and keep the best so far", lambda: self.request("stop"))
-        self.activate_button = widgets.button("Activate the candidate", self._activate)
-        choices = self.choices(
-            {
-                "Method": self.method,
-                "ImageNet": self.imagenet,
-                "Epochs": self.epochs,
-                "Name": self.name,
-                " ": self.stop_button,
-            }
+        self.activate_button = widgets.button("Activate the candidate…", self._activate)
+        form = self.guided_form(
+            {"What is the new model called?": (self.name, "It assesses nothing until you activate it.")},
+            {"Method": self.method, "ImageNet weights": self.imagenet, "Rounds of training": self.epochs},
         )
-        self.lay_out(choices, [self.preview_button, self.train_button], [self.activate_button], self._tabs)
+        form.addWidget(self.stop_button)
+        self.lay_out(form, [self.preview_button, self.train_button], [self.activate_button], self._tabs)
 
     def _enable(self, idle: bool, succeeded: bool) -> None:
         super()._enable(idle, succeeded=False)  # a preview has no candidate
-        self.stop_button.setEnabled(False)
+        self.stop_button.hide()
         self._tabs.setCurrentWidget(self.findings)
 
     @property
@@ -141,51 +87,76 @@ class TrainingDialog(_SourcesDialog):
         )
 
     def _activate(self) -> None:
-        if self.workspace.attempt(lambda: library.activate(self._candidate)):
-            self.activate_button.setEnabled(False)
-            self.state.setText(
-                f"'{self._candidate}' now assesses new marks. Stored assessments stay as they are. To go back,"
-                " see Model > Manage models."
-            )
+        ask_to_activate(self, self.workspace, self._candidate, self._activated)
+
+    def _activated(self) -> None:
+        self.activate_button.setEnabled(False)
+        self.state.setText(
+            f"'{self._candidate}' now assesses new marks, and says that it is not validated until you validate it on"
+            " other marks. To go back, see Model > Manage models."
+        )
 
     def handle(self, event: dict[str, Any]) -> None:
         super().handle(event)
         if event["event"] == "progress":
-            self.stop_button.setEnabled(event["title"] == "Training")
+            self.stop_button.setVisible(event["title"] == "Training")
         elif event["event"] == "epoch":
             self.losses.append(event)
             epochs = [seen["number"] for seen in self.losses]
-            curves = [
-                Series(name.capitalize(), epochs, [seen[name] for seen in self.losses])
-                for name in ("training", "validation")
-            ]
-            self._loss_plot.draw(Chart("KL loss", "Epoch", "Loss", curves))
+            curves = [Series(words, epochs, [seen[name] for seen in self.losses]) for name, words in _CURVES.items()]
+            self._loss_plot.draw(Chart("Progress of training", "Round", "Distance from your scores (KL)", curves))
             if len(self.losses) == 1:
-                self._tabs.setCurrentWidget(self._loss_plot)
+                self._tabs.setCurrentWidget(self._progress_page)
 
 
-class ValidationDialog(_SourcesDialog):
+class ValidationDialog(SourcesDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Validate a model")
         self.model = widgets.choice({})
+        self.min_rank_agreement = QDoubleSpinBox(maximum=1, singleStep=0.05, value=Criteria.min_rank_agreement)
+        self.min_rank_agreement.setToolTip("Spearman's correlation: 1 is your graders' order exactly, and 0 is chance.")
+        self.max_error = QDoubleSpinBox(maximum=99, decimals=1, suffix=" points", value=Criteria.max_error)
+        self.lab = QLineEdit(load_settings().lab or workspace.case.details.lab, maxLength=200)
+        self.operator = QLineEdit(workspace.case.examiner, maxLength=200)
+        criteria = {"Rank agreement, at least": self.min_rank_agreement, "Average error, at most": self.max_error}
+        form = self.guided_form(
+            {
+                "Which model?": (self.model, ""),
+                "What must it achieve?": (widgets.form(criteria), "Decide this before you see a result."),
+                "Who validates it?": (widgets.form({"Laboratory": self.lab, "Operator": self.operator}), ""),
+            },
+            {},
+        )
         self.start_button = widgets.button("Validate", self._validate)
+        self.attach_button = widgets.button("Attach to the model", self._attach)
         savers = [
             self.saver("Save as PDF…", "validation.pdf", "PDF (*.pdf)"),
-            self.saver("Save as JSON…", "validation.json", "JSON (*.json)"),
+            self.saver("Save as JSON…", _RESULT, "JSON (*.json)"),
         ]
-        self.lay_out(self.choices({"Model": self.model}), [self.start_button], savers)
+        self.lay_out(form, [self.start_button], [*savers, self.attach_button])
 
     def showEvent(self, _event: Any) -> None:
+        chosen, names = self.model.currentText(), list(library.installed_models())
         self.model.clear()
-        self.model.addItems(list(library.installed_models()))
-        self.model.setCurrentText(library.active_name())
+        self.model.addItems(names)
+        self.model.setCurrentText(chosen if self.is_running or self.findings.shown else library.active_name())
 
     def _validate(self) -> None:
-        self.run_on_sources(
-            "validate",
-            options(
-                model=self.model.currentText(),
-                output=self.scratch / "validation.pdf",
-                json=self.scratch / "validation.json",
-            ),
+        chosen = options(
+            model=self.model.currentText(),
+            lab=self.lab.text().strip(),
+            operator=self.operator.text().strip(),
+            min_rank_agreement=str(self.min_rank_agreement.value()),
+            max_error=str(self.max_error.value()),
+            output=self.scratch / "validation.pdf",
+            json=self.scratch / _RESULT,
         )
+        self.run_on_sources("validate", chosen)
+
+    def _attach(self) -> None:
+        def attach() -> None:
+            self.state.setText(validations.attach(validations.read_result(self.scratch / _RESULT)))
+            self.attach_button.setEnabled(False)
+            self.workspace.changed.emit()
+
+        self.workspace.attempt(attach)

@@ -11,6 +11,7 @@ from workstation.core import levels
 from workstation.core.assessment import Assessment
 from workstation.gui.plots import DistributionPlot
 from workstation.gui.widgets import button, column, holding, label, row, swatch, tooltip
+from workstation.quality.validations import limits_of
 from workstation.workspace.workspace import Workspace
 
 _MOST_REGIONS_NAMED = 12
@@ -110,7 +111,7 @@ class ResultPanel(QWidget):
             model = assessment.model
             texts[self.regions] = _regions(assessment)
             texts[self.processing] = " ".join(f"{step}." for step in self._workspace.assessed.processing)
-            texts[self.model] = f"Model {model.name} {model.version}. {model.basis} {model.limits}"
+            texts[self.model] = f"Model {model.name} {model.version}. {model.basis} {limits_of(model)}"
         return texts
 
     def refresh(self) -> None:
