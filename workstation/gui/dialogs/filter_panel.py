@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSpinBox, QT
 from workstation.gui import widgets
 from workstation.gui.dialogs.command_dialog import CommandDialog
 from workstation.gui.dialogs.filter_views import DispersionView, VerdictBrowser
+from workstation.gui.dialogs.guided_form import GuidedForm
 from workstation.gui.dialogs.log_fields import TABLE_FILES, LogFields, offer_column_assignment, options
 from workstation.pfqa.chance import SAVING_TITLE
 from workstation.pfqa.filter_library import activate_filter
@@ -31,7 +32,6 @@ class FilterPanel(CommandDialog):
         self.threshold = QLineEdit(placeholderText="At equal error")
         self.rank = QSpinBox(maximum=1_000_000, specialValueText="A score over the threshold")
         self.rank.setPrefix("The mate among the first ")
-        self.rank.setToolTip("Raise it to the number of candidates that your examiners look through.")
         self.method = widgets.choice({"fused": "The quality score, corrected", "paper": "The paper's: one attribute"})
         self.truth = widgets.choice({"qs_pi": "By score margins (QS_PI)", "qs_i": "By right decisions (QS_I)"})
         self.cut = widgets.choice({"": "This share", "erc": "Equal Rate Compromise", "best": "The best rate"})
@@ -46,26 +46,30 @@ class FilterPanel(CommandDialog):
         self.use_button = widgets.button("Use this filter", self._use)
         self.threshold_line: pg.InfiniteLine | None = None
         self._matched: tuple[str, str, str] | None = None
-        fields: dict[str, Any] = {
-            "Images": self.images,
-            "Match log": self.log,
-            **self._log_fields.rows,
-            "Matcher": self.matcher,
-            "A hit is": self.rank,
-            "Threshold": self.threshold,
-            "Method": self.method,
-            "Ground truth": self.truth,
-            "Keep": widgets.row(self.cut, self.keep),
-            "Name": self.name,
-            "": self.nfiq2,
-        }
+        form = GuidedForm(
+            {
+                "Where is your matcher's log?": (self.log, "A table of searches, with each candidate's score."),
+                "Where are the images?": (self.images, ""),
+                "What counts as a hit?": (self.rank, "Raise it to the number of candidates that examiners look at."),
+                "What is the filter called?": (self.name, ""),
+            },
+            {
+                "Keep": widgets.row(self.cut, self.keep),
+                "Matcher": self.matcher,
+                "Threshold": self.threshold,
+                **self._log_fields.rows,
+                "Method": self.method,
+                "Judge images": self.truth,
+                "": self.nfiq2,
+            },
+        )
         note = widgets.label(
             "A filter learns from your matcher's log the chance that a search finds the mate. It advises;"
             " it never hides or deletes a mark.",
             faint=True,
         )
         self.lay_out(
-            widgets.column(note, widgets.form(fields)),
+            widgets.column(note, form),
             [self.fit_button],
             [self.saver("Save the filter…", _FILTER, FILTER_FILES), self.use_button],
             self.tabs,

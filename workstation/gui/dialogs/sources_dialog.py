@@ -53,8 +53,7 @@ class SourcesDialog(CommandDialog):
             "Where are the images?": (self.images, "A case holds its own."),
         }
         reading = {"Table's scale": self.out_of, "": self.with_unblind, **self._log_fields.rows}
-        self.form = GuidedForm({**first_steps, **steps}, {**advanced, **reading})
-        return widgets.column(self.form)
+        return widgets.column(GuidedForm({**first_steps, **steps}, {**advanced, **reading}))
 
     def run_on_sources(self, command: str, arguments: list[str], then: Callable[[], Any] = lambda: None) -> None:
         listed = [self.sources.item(number).data(Qt.ItemDataRole.UserRole) for number in range(self.sources.count())]
