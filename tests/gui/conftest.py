@@ -23,7 +23,9 @@ class User:
         self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def quit(self):
-        assert self.window.close()
+        if not self.window.close():
+            self.answer("Discard and quit")
+        assert not self.window.isVisible()
         self.window.deleteLater()
         self.qtbot.wait(1)
 

@@ -12,7 +12,8 @@ from workstation.pfqa.chance import HitCurve
 _STEPS = 401
 _PIECES = 8  # each with a slope of its own
 # Priors, in log odds for one standard deviation of the scores: of the slope, and of its change between pieces.
-_SLOPE, _SLOPE_DOUBT, _BEND_DOUBTS = 1.0, 3.0, (0.3, 0.8, 2.0)
+_SLOPE, _SLOPE_DOUBT = 1.0, 3.0
+_BEND_DOUBTS = {0.05: 1.5, 0.8: 0.0, 2.0: 0.0}  # each with its head start in evidence, so that straight wins a draw
 _LEVEL_DOUBT = 3.0
 _LEAST_SLOPE = 0.01  # so that the chance keeps the score's order
 _LEAST_SPREAD = 5.0
@@ -55,7 +56,12 @@ def _fit(design: np.ndarray, hit_rate: np.ndarray, bend_doubt: float) -> _Fit:
     best = minimize(loss, expected, jac=True, bounds=[(None, None), *[(_LEAST_SLOPE, None)] * pieces])
     chances = expit(design @ best.x)
     covariance = np.linalg.inv((design.T * (chances * (1 - chances))) @ design + precision)
-    return _Fit(best.x, precision, covariance, np.linalg.slogdet(covariance @ precision)[1] / 2 - best.fun)
+    return _Fit(
+        best.x,
+        precision,
+        covariance,
+        np.linalg.slogdet(covariance @ precision)[1] / 2 - best.fun + _BEND_DOUBTS[bend_doubt],
+    )
 
 
 def _curve(scores: np.ndarray, hit_rate: np.ndarray, fingers: np.ndarray, pieces: int) -> np.ndarray:

@@ -11,7 +11,7 @@ from workstation.pfqa import measuring, texture
 from workstation.pfqa.fusion import PLAIN_SCORE, Term, fused_score
 
 Measures = Mapping[str, np.ndarray]
-FEWEST_TO_CORRECT = 40  # images with a search
+AMPLE_IMAGES, AMPLE_FINGERS = 100, 20  # with fewer, luck too often passes for evidence
 _FOLDS = 5
 _LEVELS = np.array([0, 0.03, 0.1, 0.2, 1 / 3, 0.5, 2 / 3, 0.8, 0.9, 0.97, 1])  # the quantiles that are a term's knots
 _BENDS = (0.2, 0.5, 0.8)
@@ -109,7 +109,7 @@ def _evidence(corrected: np.ndarray, quality: np.ndarray, success: np.ndarray, f
 def fit_fusion(measures: Measures, success: np.ndarray, was_searched: np.ndarray, fingers: np.ndarray) -> Fusion:
     plain = Fusion(PLAIN_SCORE, fused_score(PLAIN_SCORE, measures))
     usable = was_searched & (measures["ridge area"] > 0)
-    if usable.sum() < FEWEST_TO_CORRECT or len(set(fingers[usable])) < _FOLDS:
+    if usable.sum() < AMPLE_IMAGES or len(set(fingers[usable])) < AMPLE_FINGERS:
         return plain
     measures, success, fingers = rows_of(measures, usable), success[usable], fingers[usable]
     folds, corrected = folds_of(fingers, _FOLDS), np.zeros(len(success))

@@ -8,6 +8,7 @@ from trainer.evaluation.statistics import Estimate
 from trainer.evaluation.verdicts import FEWEST_GROUPS, Verdict, verdict_of
 from trainer.evaluation.wording import with_interval
 from trainer.filtering import figures
+from trainer.filtering.fusing import AMPLE_FINGERS, AMPLE_IMAGES
 from trainer.filtering.held_out import HeldOut
 from trainer.filtering.hits import SAVED_SHARES, Bin, Record
 from trainer.filtering.study import Study
@@ -16,7 +17,6 @@ from workstation.pfqa.chance import SAVING_TITLE, HitCurve
 from workstation.pfqa.filter import Filter
 from workstation.pfqa.fusion import PLAIN_SCORE, fused_score
 
-AMPLE_IMAGES, AMPLE_FINGERS = 100, 20
 _FEWEST_OF_EACH = 5  # hits and misses, for any conclusion
 _TITLE = "Matcher filter"
 _NO_HELP = "Warning: no filter is shown to help on this log."
@@ -134,6 +134,7 @@ def _recipe(fitted: Filter) -> Table:
             f"{np.ptp(term.points):.0f}",
         ]
         for term in terms
+        if np.ptp(term.points) >= 1
     ]
     explanation = "How far each measure can move the corrected score, in points of quality."
     if fitted.terms == PLAIN_SCORE:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         models,
         outputs,
         searching,
+        triaging,
         window,
     )
 else:

@@ -1,7 +1,7 @@
 """The whole command line. A parsed call has `run`, the function behind its command."""
 
 from workstation import __version__
-from workstation.cli.arguments import assessing, cases, filters, matching, models, outputs, training
+from workstation.cli.arguments import assessing, cases, filters, matching, models, outputs, training, triaging
 from workstation.cli.arguments.shared import Parser
 
 
@@ -15,5 +15,6 @@ def build_parser() -> Parser:
     matching.add_commands(commands)
     training.add_commands(commands)
     filters.add_commands(commands)
+    triaging.add_commands(commands)
     models.add_commands(commands)
     return parser

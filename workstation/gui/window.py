@@ -200,7 +200,7 @@ class Window(QMainWindow):
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("layout", self.saveState())
         self.stage.bar.remember()
-        if not self.workspace.save_pending() or not self.models.may_close():
+        if not self.workspace.save_pending() or not self.models.may_close() or not self.files.may_close():
             event.ignore()
             return
         for dialog in self.findChildren(QDialog):

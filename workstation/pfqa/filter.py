@@ -69,10 +69,17 @@ class Filter:
     hit_curve: HitCurve | None = None
 
     @property
+    def _needed(self) -> set[str]:
+        return {*(one.measure for one in self.indicators), *(term.measure for term in self.terms)} - {FUSED_SCORE}
+
+    @property
+    def reads_only_quality(self) -> bool:
+        return self._needed == {"quality"}
+
+    @property
     def reads_pixels(self) -> bool:
         """Whether it needs more than an assessment."""
-        needed = [indicator.measure for indicator in self.indicators] + [term.measure for term in self.terms]
-        return not set(needed).isdisjoint(measuring.FROM_PIXELS)
+        return not self._needed.isdisjoint(measuring.FROM_PIXELS)
 
     def project(self, measures: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         """EQ and IQ: the indicators' weighted mean, with one side scaled down so that they are equal at `balance`."""

@@ -8,7 +8,7 @@ from workstation.core.files import write_whole
 from workstation.core.image import MarkImage
 from workstation.core.paths import user_folder
 from workstation.core.scale import Scale
-from workstation.core.settings import change_settings
+from workstation.core.settings import change_settings, load_settings
 from workstation.pfqa.filter import Filter, Verdict, read_filter
 from workstation.pfqa.measuring import measure_image
 from workstation.pfqa.network_outputs import network_outputs
@@ -21,6 +21,11 @@ _read_once = lru_cache(maxsize=8)(read_filter)  # a kept file is named by its co
 
 def kept_filter(sha256: str) -> Filter:
     return _read_once(user_folder() / "filters" / f"{sha256}.json")
+
+
+def active_filter() -> Filter | None:
+    sha256 = load_settings().filter
+    return kept_filter(sha256) if sha256 else None
 
 
 def activate_filter(path: Path | None) -> None:

@@ -1,6 +1,6 @@
 """Opening images and cases, and saving a quick look as a case."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from workstation.casework.view import Details
 from workstation.core.progress import Progress
 from workstation.formats.folders import IMAGE_ENDINGS, find_images
 from workstation.gui import widgets
+from workstation.gui.dialogs.backlog_dialog import MANY_MARKS, BacklogDialog
 from workstation.gui.dialogs.case_details import ask_case_details, ask_examiner
 from workstation.gui.dialogs.exhibits import ask_exhibit
 from workstation.gui.menus.actions import Actions
@@ -19,6 +20,7 @@ from workstation.gui.panels.status import ProgressLine, run_modally
 from workstation.gui.panels.welcome import sample_paths
 from workstation.gui.panels.worklist import Worklist
 from workstation.gui.preferences import preferences
+from workstation.triage.entries import Entry
 
 CASE_FILES = f"Cases (*{ENDING})"
 _RECENT = 10
@@ -28,6 +30,7 @@ class FileMenu:
     def __init__(self, actions: Actions, worklist: Worklist) -> None:
         self._window, workspace = actions.window, actions.workspace
         self._workspace, self.opening = workspace, ProgressLine(self._cancel_opening)
+        self.backlog: BacklogDialog | None = None
         menu = actions.menu("&File")
         add = partial(actions.add, menu)
         add("&Open images…", self.open_images, key="Ctrl+O", toolbar="Open")
@@ -41,7 +44,14 @@ class FileMenu:
         add(
             "&Save as a case…", self.save_as_case, key="Ctrl+S", when=lambda: workspace.mark and not workspace.case.path
         )
-        add("Close", lambda: workspace.open(None), key="Ctrl+W", when=lambda: workspace.mark or workspace.case.path)
+        add(
+            "Close",
+            lambda: self._leaving(lambda: workspace.open(None)),
+            key="Ctrl+W",
+            when=lambda: workspace.mark or workspace.case.path,
+        )
+        menu.addSeparator()
+        add("&Triage a backlog…", self.show_backlog, key="Ctrl+T")
         menu.addSeparator()
         add_output_actions(actions, menu, worklist)
         menu.addSeparator()
@@ -57,6 +67,63 @@ class FileMenu:
             self.recent_menu.addAction(path.replace("&", "&&"), partial(self.open_paths, [path]))
         self.recent_menu.addAction("Clear this list", lambda: preferences().remove("recent"))
 
+    def _loss_in_words(self) -> str:
+        """Empty unless a quick look of many marks is open."""
+        case = self._workspace.case
+        if case.path or len(case.marks()) < MANY_MARKS:
+            return ""
+        return (
+            f"Discard this quick look of {len(case.marks()):,} marks? Its results and outlines are kept nowhere, unless"
+            " you first choose File > Save as a case. The images themselves are not touched."
+        )
+
+    def _leaving(self, then: Callable[[], object]) -> None:
+        if loss := self._loss_in_words():
+            widgets.confirm(self._window, loss, "Discard", then)
+        else:
+            then()
+
+    def may_close(self) -> bool:
+        """If many results would be lost, asks first, and closes the window afterwards."""
+
+        def discard_and_close(discard: Callable[[], object]) -> None:
+            discard()
+            self._window.close()
+
+        if loss := self._loss_in_words():
+            discard: Callable[[], object] = partial(self._workspace.open, None)
+        elif self.backlog and self.backlog.desk.looked_at >= MANY_MARKS:
+            loss, discard = self.backlog.loss_in_words(), self.backlog.desk.clear
+        else:
+            return True
+        widgets.confirm(self._window, loss, "Discard and quit", partial(discard_and_close, discard))
+        return False
+
+    def show_backlog(self) -> None:
+        self.backlog = self.backlog or BacklogDialog(self._window, self._workspace, self._show_entry)
+        self.backlog.show()
+        self.backlog.raise_()
+
+    def _show_entry(self, entry: Entry) -> None:
+        assert self.backlog
+        workspace, backlog, number = self._workspace, self.backlog, entry.mark
+
+        def show_mark() -> None:
+            is_open = workspace.case.path and workspace.case.path.resolve() == Path(entry.source).resolve()
+            if number and (is_open or self.show_case(Path(entry.source))):
+                workspace.show(number)
+                backlog.hide()
+
+        if number:
+            self._leaving(show_mark)
+        elif entry.is_ranked:
+            if workspace.case.path:
+                workspace.open(None)
+            self._add([entry.file])
+            backlog.hide()
+        else:
+            widgets.tell(backlog, entry.message or "")
+
     def open_images(self) -> None:
         patterns = " ".join(f"*{ending}" for ending in IMAGE_ENDINGS)
         self.open_paths(widgets.pick_files(self._window, "Open images", f"Images and transactions ({patterns})"))
@@ -66,7 +133,7 @@ class FileMenu:
 
     def open_case(self) -> None:
         if path := widgets.pick_file(self._window, "Open a case", CASE_FILES):
-            self.show_case(Path(path))
+            self._leaving(partial(self.show_case, Path(path)))
 
     def _note_recent(self, paths: Sequence[str]) -> None:
         newest = [str(Path(path).absolute()) for path in paths[:_RECENT] if Path(path).exists()]
@@ -99,7 +166,7 @@ class FileMenu:
         if cases and images:
             self._workspace.notice.emit("Open a case by itself, and then add the images to it.")
         elif cases:
-            self.show_case(Path(cases[0]))
+            self._leaving(partial(self.show_case, Path(cases[0])))
         elif images and self._workspace.case.path:
             others = f" and {len(images) - 1:,} more" if len(images) > 1 else ""
             note = f"Copy {Path(images[0]).name}{others} into this case? Originals cannot be taken out again."
@@ -160,7 +227,7 @@ class FileMenu:
         ask_case_details(self._window, workspace, title, None, create)
 
     def new_case(self) -> None:
-        self._create_case("New case", from_quick_look=False)
+        self._leaving(lambda: self._create_case("New case", from_quick_look=False))
 
     def save_as_case(self) -> None:
         self._create_case("Save as a case", from_quick_look=True)
