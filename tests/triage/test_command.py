@@ -85,8 +85,8 @@ def test_bands_are_kept_only_when_asked(fingermark, triage, folder, chance_filte
 
     assert advice("--bands", 100, 100, "--keep-bands") == "examiner to decide"
     assert (advice("--bands", 0, 0), advice("--bands", 100, 0)) == ("search as it is", "mark up first")
-    assert advice() == "examiner to decide" and "Score under 100" in fingermark("triage", folder).out
-    assert "Chance under 20%" in fingermark("triage", folder, "--filter", chance_filter).out
+    assert advice() == "examiner to decide" and "Under 100 " in fingermark("triage", folder).out
+    assert "Under 20%" in fingermark("triage", folder, "--filter", chance_filter).out
     assert "cut-offs" in fingermark("triage", folder, "--bands", 10, 50, status=2).err
 
 

@@ -26,6 +26,11 @@ class Bin:
     seen: Estimate
 
 
+def mean_gap(bins: list[Bin]) -> float:
+    """In percentage points."""
+    return 100 * float(np.mean([abs(one.foretold - (one.seen["value"] or 0)) for one in bins]))
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """One row for each image that was searched."""

@@ -13,7 +13,7 @@ from trainer.filtering.study import SCALE_ESTIMATED, find_probes, join, measure_
 from trainer.watcher import Watcher
 from workstation.core.progress import now
 from workstation.core.scale import Scale, estimates_in_words
-from workstation.formats.match_logs.log import LogOptions, read_match_log
+from workstation.formats.match_logs.log import LogOptions, MatchLog, read_match_log
 from workstation.pfqa.filter import write_filter
 from workstation.quality.library import find_model, keep_by_hash
 
@@ -37,6 +37,12 @@ class FilterJob:
     rank: int | None = None
 
 
+def _of_matcher(log: MatchLog, chosen: str | None) -> str:
+    """Its name in brackets, if the log gives one."""
+    name = next(name for name, comparisons in log.matchers.items() if comparisons is log.of_matcher(chosen))
+    return "" if name == "matcher" else f" (matcher: {name})"
+
+
 def fit(job: FilterJob, watcher: Watcher) -> list[str]:
     """Returns a message for each image that could not be read."""
     if job.with_nfiq2:
@@ -57,7 +63,7 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
         name=job.name or job.output.stem,
         model_name=info.name,
         model_sha256=info.sha256,
-        fitted_on=f"{len(paths):,} images of {job.log.name}, on {now()[:10]}",
+        fitted_on=f"{len(paths):,} images of {job.log.name}{_of_matcher(log, job.matcher)}, on {now()[:10]}",
     )
     notes = [*log.notes, *(f"Not used ({count:,}): {reason}." for reason, count in log.unused.items())]
     notes.append(estimates_in_words(int(measures[SCALE_ESTIMATED].sum()), len(paths)))

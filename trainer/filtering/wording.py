@@ -10,7 +10,7 @@ from trainer.evaluation.wording import with_interval
 from trainer.filtering import figures
 from trainer.filtering.fusing import AMPLE_FINGERS, AMPLE_IMAGES
 from trainer.filtering.held_out import HeldOut
-from trainer.filtering.hits import SAVED_SHARES, Bin, Record
+from trainer.filtering.hits import SAVED_SHARES, Bin, Record, mean_gap
 from trainer.filtering.study import Study
 from workstation.core.findings import Chart, Findings, Series, Table
 from workstation.pfqa.chance import SAVING_TITLE, HitCurve
@@ -53,11 +53,6 @@ def _percents(values: list[float | None] | np.ndarray) -> list[float]:
 def _estimated(name: str, x: list[float], estimates: list[Estimate], as_dots: bool = False) -> Series:
     band = _percents([one["low"] for one in estimates]), _percents([one["high"] for one in estimates])
     return Series(name, x, _percents([one["value"] for one in estimates]), "dots" if as_dots else "line", band)
-
-
-def _gap(bins: list[Bin]) -> float:
-    """In percentage points."""
-    return 100 * float(np.mean([abs(one.foretold - (one.seen["value"] or 0)) for one in bins]))
 
 
 def _reliability_chart(bins: list[Bin]) -> Chart:
@@ -108,7 +103,7 @@ def _hit_table(record: Record, found: Figures, bins: list[Bin]) -> Table:
     def both(name: str, form: str) -> list[str]:
         return [with_interval(found[key], form) for key in (name, f"plain {name}")]
 
-    gaps = [f"{_gap(groups):.1f} points" for groups in (bins, record.reliability(record.plain_chance))]
+    gaps = [f"{mean_gap(groups):.1f} points" for groups in (bins, record.reliability(record.plain_chance))]
     rows = [
         ["A hit is ranked above a miss", *both("ordering", ".1%")],
         [f"Hits lost with {1 - record.effective.mean():.0%} set aside", *both("lost", ".1%")],

@@ -1,7 +1,6 @@
 """`fingermark triage`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from workstation.casework.view import tidy_name
 from workstation.cli.spreadsheet import csv_table
@@ -37,9 +36,6 @@ def _show(backlog: Backlog) -> None:
     """The totals come last, where they stay in sight."""
     header, entries = selection.headings(backlog), backlog.in_order()
     rows = [selection.cells(backlog, entry) for entry in entries]
-    for row, entry in zip(rows, entries, strict=True):
-        if not entry.case:
-            row[header.index("Mark")] = entry.file.removesuffix(Path(entry.file).name) + entry.name
     filled = [place for place in range(len(header)) if any(row[place] for row in rows)]
     header, *rows = ([row[place] for place in filled] for row in (header, *rows))
     tables = Table("", header, rows), backlog.totals_table()

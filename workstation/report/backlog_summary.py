@@ -1,7 +1,6 @@
 """A backlog on one page, for a manager."""
 
 from collections import defaultdict
-from pathlib import Path
 
 from reportlab.graphics.shapes import Drawing, Line, PolyLine, Rect, String
 from reportlab.lib import colors
@@ -18,7 +17,7 @@ from workstation.triage.bands import ADVICE_COLOURS, Advice
 from workstation.triage.entries import Entry
 
 _TITLE = "Triage summary"
-_MOST_SOURCES, _FIRST_MARKS, _LONGEST_NAME = 6, 6, 44
+_MOST_SOURCES, _FIRST_MARKS, _LONGEST_NAME = 8, 8, 44
 _PLOT_LEFT, _PLOT_BOTTOM, _PLOT_HEIGHT = 34, 26, 125
 _LIMITS = (
     "This is advice on the order of work, and no conclusion about any mark. None has been removed, and only an"
@@ -42,10 +41,10 @@ def _plot(backlog: Backlog) -> Drawing:
     def point(x: float, y: float) -> tuple[float, float]:
         return _PLOT_LEFT + x * width / 100, _PLOT_BOTTOM + y * _PLOT_HEIGHT / 100
 
-    for number, (advice, (start, end)) in enumerate(backlog.spans().items()):
+    for number, (advice, (start, end)) in enumerate(reversed(backlog.spans().items())):
         tint = colors.Whiter(ts.colour(ADVICE_COLOURS[advice]), 0.22)
         drawing.add(Rect(*point(start, 0), (end - start) * width / 100, _PLOT_HEIGHT, fillColor=tint, strokeColor=None))
-        left, top = point(46 + 19 * number, 105)
+        left, top = point(44 + 20 * number, 105)
         drawing.add(Rect(left, top - 1, 7, 7, fillColor=tint, strokeColor=ts.RULE, strokeWidth=0.3))
         drawing.add(_words(left + 10, top, advice.capitalize(), "start"))
     for tick in range(0, 101, 20):
@@ -67,7 +66,7 @@ def _plot(backlog: Backlog) -> Drawing:
 def _by_source(backlog: Backlog) -> Table:
     groups: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in backlog.entries:
-        groups[entry.case or str(Path(entry.file).parent), entry.place].append(entry)
+        groups[entry.case or "", entry.place].append(entry)
     ranked = sorted(
         ((place, entries) for (_, place), entries in groups.items()),
         key=lambda group: -backlog.totals(group[1])[Advice.SEARCH].marks,

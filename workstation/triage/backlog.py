@@ -75,22 +75,19 @@ class Backlog:
         for advice, total in self.totals(self.ranked).items():
             span, share = self.bands.range_in_words(advice, self.basis), total.marks / max(len(self.entries), 1)
             rows.append([advice.capitalize(), span, f"{total.marks:,}", f"{share:.0%}", _hits(total.hits)])
-        for status, words in (("withheld", "Withheld: still blind"), ("error", "Could not be read")):
+        for status, words in (("withheld", "Withheld as blind"), ("error", "Could not be read")):
             if count := self.count(status):
                 rows.append([words, "", f"{count:,}", f"{count / len(self.entries):.0%}", ""])
         hits = sum(entry.hit_probability or 0 for entry in self.ranked)
         rows.append(["All", "", f"{len(self.entries):,}", "", _hits(hits)])
-        header = ["Advice", "Band", "Marks", "Share", "Hits to expect"]
+        header = ["Advice", self.basis.capitalize(), "Marks", "Share", "Hits to expect"]
         width = len(header) if self.basis == "chance" else len(header) - 1
         return Table("Totals", header[:width], [row[:width] for row in rows])
 
     def listed_in_words(self, listed: Sequence[Entry]) -> str:
-        totals = self.totals(listed)
-        counts = ", ".join(f"{total.marks:,} {advice}" for advice, total in totals.items())
-        hits = (
-            f" Hits to expect: {_hits(sum(total.hits for total in totals.values()))}." if self.basis == "chance" else ""
-        )
-        return f"Listed: {len(listed):,} of {len(self.entries):,} ({counts}).{hits}"
+        words = f"Listed: {len(listed):,} of {marks_in_words(len(self.entries))}"
+        hits = sum(entry.hit_probability or 0 for entry in listed)
+        return f"{words}, with {_hits(hits)} hits to expect." if self.basis == "chance" else f"{words}."
 
     def headline(self) -> str:
         if not self.ranked:
@@ -105,8 +102,8 @@ class Backlog:
         if not hits or not decide.marks:
             return sentence
         return (
-            f"{sentence} Not searching those would save {decide.marks / len(self.ranked):.0%} of the searches, and"
-            f" lose about {decide.hits / hits:.0%} of the hits."
+            f"{sentence} Never searching that last group would save {decide.marks / len(self.ranked):.0%} of the"
+            f" searches, and lose about {decide.hits / hits:.0%} of the hits."
         )
 
     @cached_property

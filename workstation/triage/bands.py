@@ -55,8 +55,8 @@ class Bands:
     def range_in_words(self, advice: Advice, basis: Basis) -> str:
         unit = "%" if basis == "chance" else ""
         upper, lower = f"{self.search_from:g}{unit}", f"{self.mark_up_from:g}{unit}"
-        ranges = f"{upper} or more", f"{lower} to under {upper}", f"under {lower}"
-        return f"{basis.capitalize()} {dict(zip(Advice, ranges, strict=True))[advice]}"
+        ranges = f"From {upper}", f"{lower} to {upper}", f"Under {lower}"
+        return dict(zip(Advice, ranges, strict=True))[advice]
 
 
 STARTING_BANDS: dict[Basis, Bands] = {"chance": Bands(60, 20), "score": Bands(60, 20)}

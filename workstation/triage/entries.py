@@ -59,8 +59,8 @@ class Entry:
 
     @property
     def place(self) -> str:
-        """The name of its case or folder."""
-        return self.case_name or PurePath(self.source).parent.name
+        """Its case's number or name, or its folder as it was given."""
+        return self.case_name or str(PurePath(self.source).parent)
 
     @property
     def percent(self) -> float:

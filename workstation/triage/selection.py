@@ -47,7 +47,7 @@ _COLUMNS = {
     CHANCE: Column(_chance, lambda entry: entry.hit_probability),
     "Score": Column(_score, lambda entry: entry.quality),
     "Mark": Column(lambda entry: entry.name),
-    "Case": Column(lambda entry: entry.case_name),
+    "Case or folder": Column(lambda entry: entry.place),
     "Exhibit": Column(lambda entry: entry.exhibit),
     "Value": Column(lambda entry: VALUE_WORDS.get(entry.value, "")),
     "State": Column(lambda entry: entry.state.words if entry.state else ""),
@@ -77,6 +77,7 @@ class Selection:
     descending: bool = False
 
     def _admits(self, backlog: Backlog, entry: Entry) -> bool:
+        wanted = self.text.strip().casefold()
         spans = (self.score, entry.quality or 0), (self.chance, entry.percent)
         return (
             (self.advice is None or self.advice == (backlog.advice(entry) or entry.status))
@@ -84,7 +85,7 @@ class Selection:
             and self.state in (None, entry.state)
             and self.exhibit in (None, entry.exhibit)
             and all(span == (0, 100) or (entry.is_ranked and span[0] <= figure <= span[1]) for span, figure in spans)
-            and self.text.strip().casefold() in f"{entry.name} {entry.case_name} {entry.exhibit}".casefold()
+            and (not wanted or wanted in f"{entry.name} {entry.place} {entry.exhibit}".casefold())
         )
 
     def rows(self, backlog: Backlog) -> list[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QWidget
 
 from workstation.casework.case import ENDING
 from workstation.core.files import Output
@@ -24,7 +24,7 @@ from workstation.workspace.workspace import Workspace
 
 _EMPTY = "Add folders and cases, or drop them here, to see which marks to search first."
 MANY_MARKS = 20  # from which a quick look is not discarded without asking
-_SIDE_WIDTH = 480
+_SIDE_WIDTH = 460
 
 
 class BacklogDialog(QDialog):
@@ -40,6 +40,8 @@ class BacklogDialog(QDialog):
         self._basis, self.notices, self._progress = widgets.label(faint=True), Notices(), ProgressLine(desk.stop)
         self.totals, self.table = TextTable(), TextTable()
         self.bands, self.bar = BandsView(self._move_bands), SelectionBar(self._list)
+        self.totals.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.table.horizontalHeader().setSortIndicatorShown(True)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.table.activated.connect(lambda index: open_entry(self.rows[index.row()]))
@@ -75,7 +77,7 @@ class BacklogDialog(QDialog):
         layout = widgets.column(top, self.notices, self.headline, self._results)
         layout.setStretchFactor(self._results, 1)
         self.setLayout(layout)
-        self.resize(1320, 720)
+        self.resize(1360, 720)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._workspace.attempt(self.desk.follow_settings)
@@ -136,7 +138,6 @@ class BacklogDialog(QDialog):
         totals = backlog.totals_table()
         self.headline.setText(self._headline())
         self.totals.fill(totals.header, len(totals.rows), totals.rows.__getitem__)
-        self.totals.resizeColumnsToContents()
         self.totals.setFixedHeight((len(totals.rows) + 1) * self.totals.verticalHeader().defaultSectionSize() + 8)
         self._basis.setText(f"Drag the two lines to set the bands. {backlog.bands.origin} {backlog.basis_note()}")
 

@@ -100,7 +100,7 @@ class SelectionBar(QWidget):
         self._choices: tuple[QComboBox, ...] = self.advice, self.value, self.state, self.exhibit
         for box in self._choices:
             box.currentIndexChanged.connect(lambda: changed())
-        self.text = QLineEdit(placeholderText="Find a mark, case or exhibit", clearButtonEnabled=True)
+        self.text = QLineEdit(placeholderText="Find a mark, case, folder or exhibit", clearButtonEnabled=True)
         self.text.textChanged.connect(lambda: changed())
         self.score, self.chance = ((_percent_box(0, changed), _percent_box(100, changed)) for _ in range(2))
         score, self._chance_fields = (

@@ -48,7 +48,10 @@ class TextTable(QTableView):
         self.horizontalHeader().setMaximumSectionSize(900)
 
     def fill(self, header: Sequence[str], count: int, row: Callable[[int], Sequence[str]]) -> None:
+        replaced = self.model(), self.selectionModel()
         self.setModel(_Rows(self, header, count, row))
+        for old in filter(None, replaced):
+            old.deleteLater()
         self.resizeColumnsToContents()
         for section in range(len(header)):
             self.setColumnWidth(section, min(self.columnWidth(section) + 12, 340))
