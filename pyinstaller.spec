@@ -11,7 +11,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import collect_dynamic_libs, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
 
 ROOT = Path(CONF["specpath"])
 sys.path.insert(0, str(ROOT))
@@ -24,7 +24,7 @@ ICON = str(ROOT / "resources" / "icon.png")
 EXCLUDED = ["PyQt5", "PyQt6", "PySide2", "readline", "tkinter", "keras", "pyfing", "pandas", "triton", "mypy", "pytest"]
 # Their libraries are not imported, so PyInstaller misses them. NIST's tools are built in only if they are installed.
 LOADED_BY_PATH = [name for name in ("nbis", "torchvision") if find_spec(name)]
-IMPORTED_BY_NAME = ("workstation.cli", "imagecodecs", "rawpy")
+IMPORTED_BY_NAME = ("workstation.cli", "anyascii", "imagecodecs", "rawpy")
 LIBRARY_PATTERNS = ["*.so", "*.pyd", "*.dll", "*.dylib"]
 GPL_ONLY = ("virtualkeyboard", "libreadline")
 
@@ -66,7 +66,11 @@ analysis = Analysis(
     [str(ROOT / "workstation" / "__main__.py")],
     pathex=[str(ROOT)],
     binaries=[library for name in LOADED_BY_PATH for library in collect_dynamic_libs(name, None, LIBRARY_PATTERNS)],
-    datas=[(str(ROOT / "resources"), "workstation/resources"), *licence_files("fingermark-workstation", set())],
+    datas=[
+        (str(ROOT / "resources"), "workstation/resources"),
+        *collect_data_files("anyascii"),
+        *licence_files("fingermark-workstation", set()),
+    ],
     hiddenimports=[*(module for name in IMPORTED_BY_NAME for module in collect_submodules(name)), "_wsq", "_pi_heif"],
     excludes=EXCLUDED,
     hooksconfig={"matplotlib": {"backends": "Agg"}},

@@ -1,7 +1,7 @@
 """Edits in a line each. Every one reads the mark afresh, as a window would show it."""
 
 from workstation.casework import edits
-from workstation.casework.analysis import ExaminerMinutia, Markup
+from workstation.casework.markup import ExaminerMinutia, Markup
 
 LEFT, RIGHT = [[20, 60], [540, 60], [540, 570], [20, 570]], [[590, 60], [1100, 60], [1100, 570], [590, 570]]
 

@@ -55,10 +55,10 @@ def test_imported_minutiae_wait_for_the_reveal_of_their_own_mark(fingermark, ann
     card = shutil.copy(sample("lift-card"), tmp_path / "card.png")
     fingermark("export", card, "--format", "iso", "-o", tmp_path / "card.iso")
     [whole] = add_file(ann, str(card)).new
-    assert (whole.imported, whole.import_note, ann.originals.image(whole).imported_minutiae) == ([], "", ())
+    assert not (whole.imported or whole.import_note or ann.originals.image(whole).imported)
     left, right = outline(ann, whole.id, LEFT), outline(ann, whole.id, RIGHT)
     do(ann, edits.Reveal, left)
-    assert 0 < max(minutia.x for minutia in ann.mark(left).imported) < 545 and ann.mark(right).imported == []
+    assert 0 < max(minutia.x for minutia in ann.mark(left).imported.minutiae) < 545 and not ann.mark(right).imported
     assert not any("card.iso" in line.cells()[-1] for line in ann.trail())
     do(ann, edits.Reveal, whole.id)
     assert any("card.iso" in line.cells()[-1] for line in ann.trail())

@@ -99,7 +99,9 @@ def test_the_first_edit_migrates_and_every_fact_stays(fingermark, old, tmp_path)
         assert words in text
     with Case(old, "Ann") as case:
         assert case.check().problems == [] and case.trail()[63].hash == AS_RELEASED["last_hash"]
-        assert [exhibit.name for exhibit in case.exhibits()] == ["K1", "C2"] and len(case.mark(3).imported) == 2
+        assert [exhibit.name for exhibit in case.exhibits()] == ["K1", "C2"] and len(
+            case.mark(3).imported.minutiae
+        ) == 2
 
 
 def test_what_was_seen_in_format_1_still_counts(old):

@@ -7,11 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import sample, written
+from workstation.core.clarity import Clarity
+from workstation.core.description import Description
 from workstation.core.errors import UnreadableFileError
-from workstation.core.minutia import Minutia
+from workstation.core.features import Decision, Features, Origin, Person
+from workstation.core.minutia import Minutia, Singularity
 from workstation.formats import templates
+from workstation.formats.an2k.features import read_type_9
 from workstation.formats.an2k.images import embedded_images
-from workstation.formats.an2k.minutiae import read_minutiae
+from workstation.formats.an2k.profile import Profile
 from workstation.formats.an2k.records import Record, join_items, read_records
 from workstation.formats.an2k.writing import Latent, write_transaction
 from workstation.formats.images import ImageFile
@@ -39,13 +43,26 @@ def assert_same(found, expected, pixels, degrees, with_type=True):
 
 
 def transaction(minutiae, ppi=500, outline=None):
-    return write_transaction([Latent(np.zeros((200, 300), np.uint8), ppi, outline, minutiae, "AUTO")], "Lab", "1")
+    features = Features(
+        tuple(minutiae),
+        (Singularity(40, 50, "core", directions=(10,)), Singularity(90, 50, "delta")),
+        Clarity(30, 30, 8, ("3D", "AF")),
+        Description(100, 15, ("whorl",), (2,), "light", "yes"),
+        tuple(outline or [(0, 0), (300, 0), (300, 200), (0, 200)]),
+        Decision("none", Person("A", "B", "C"), "20270101"),
+        (Origin("331", "MAN"),),
+    )
+    return write_transaction([Latent(np.zeros((200, 300), np.uint8), ppi, features)], Profile(), "Lab", "1")
+
+
+def read_minutiae(record, height, ppi):
+    return read_type_9(record, height, ppi).features.minutiae
 
 
 @given(MINUTIAE, st.integers(300, 2400), st.sampled_from([None, OUTLINE]))
 def test_extended_features_come_back_to_the_same_pixel(minutiae, ppi, outline):
     [image] = embedded_images(transaction(minutiae, ppi, outline)).images
-    assert_same(read_minutiae(image.minutia_records[0], 200, image.ppi[0])[0], minutiae, 0.5, 0.5)
+    assert_same(read_minutiae(image.minutia_records[0], 200, image.ppi[0]), minutiae, 0.5, 0.5)
 
 
 @given(MINUTIAE)
@@ -60,10 +77,28 @@ def test_templates_come_back_to_the_same_pixel(minutiae):
 
 def test_conventions_against_worked_values():
     legacy = Record(9, {12: join_items(["001", "24992578095", "00", "A"])})
-    assert_same(read_minutiae(legacy, 768, 500)[0], [Minutia(491.9, 260.5, 275, "ending")], 0.05, 0)
+    assert_same(read_minutiae(legacy, 768, 500), [Minutia(491.9, 260.5, 275, "ending")], 0.05, 0)
     extended = Record(9, {300: join_items([3000, 3000, 254, 508]), 331: join_items([1270, 1270, 30, "B"])})
-    assert_same(read_minutiae(extended, 2000, 1000)[0], [Minutia(600, 700, 30, "bifurcation")], 1e-6, 0)
+    assert_same(read_minutiae(extended, 2000, 1000), [Minutia(600, 700, 30, "bifurcation")], 1e-6, 0)
     assert templates.write_xyt([Minutia(10, 20, 30, "ending", 0.5)], 100) == b"10 80 210 50\n"
+
+
+def test_a_run_length_clarity_map_may_be_shorter_than_its_region():
+    fields = {300: join_items([200, 200, 100, 0]), 308: join_items(["4AC3D2A"], ["AF"]), 309: join_items([20, "RLE"])}
+    clarity = read_type_9(Record(9, fields), 0, 2540).features.clarity
+    centres = np.arange(10) * 20 + 10
+    assert clarity.codes_at(100 + centres[None], centres[:3, None]).tolist() == [
+        [0, 0, 0, 0, 2, 3, 3, 3, 0, 0],
+        [0, 5, 0, 0, 0, 0, 0, 0, 0, 0],
+        [0] * 10,
+    ]
+
+
+def test_a_damaged_or_unknown_field_is_named_and_costs_nothing_else():
+    fields = {331: join_items([1, 2, 3, "E"]), 301: "up", 314: "?", 320: join_items([1, "y"]), 340: "1"}
+    read = read_type_9(Record(9, {**fields, 309: join_items([20, "UNK"]), 308: "xyz"}), 0, 500)
+    assert read.passed_over == (301, 308, 314, 320, 340) and len(read.features.minutiae) == 1
+    assert read.features.description == Description()
 
 
 @settings(max_examples=600)
@@ -85,7 +120,7 @@ def test_fuzzed_files_are_read_or_refused_cleanly(drawn):
     with contextlib.suppress(UnreadableFileError):
         for image in embedded_images(bytes(whole)).images:
             found += [
-                m for record in image.minutia_records for m in read_minutiae(record, 200, image.ppi and image.ppi[0])[0]
+                m for record in image.minutia_records for m in read_minutiae(record, 200, image.ppi and image.ppi[0])
             ]
     with contextlib.suppress(UnreadableFileError):
         found += [m for view in templates.read_record(bytes(whole)) for m in view.minutiae]
@@ -132,9 +167,27 @@ def test_three_encodings_land_on_the_same_pixels(data):
         assert_same(other, legacy, 1, 2, with_type=False)
 
 
+def test_three_encodings_agree_on_the_core_the_delta_and_the_finger(data):
+    sources = ("type-9-14-std.an2", 0), ("type-9-4-iafis.an2", 0), ("type-9-13-9-14-m1.an2", 1)
+    for name, index in sources:
+        imported = ImageFile.open(data / "formats/an2k" / name).image(index).imported
+        assert np.abs(np.array(imported.points[48:]) - [(328, 319), (432, 445)]).max() < 1
+        assert imported.description.positions == (8,)
+
+
+def test_nists_own_extended_features_are_read_whole(data):
+    records = read_records((data / "formats/an2k/type9-efs.an2k").read_bytes())
+    first, fifth = read_type_9(records[1], 0, 2540), read_type_9(records[5], 0, 2540).features
+    assert first.features.description == Description(54, 30, ("right_loop",), (8,), "light", "yes")
+    assert first.features.decision == Decision("identification", Person("Doe", "John", "NIST"), "20200520", True)
+    assert first.passed_over == (326, 332, 333, 335, 352, 355)
+    assert fifth.description.patterns == ("plain_whorl", "left_loop")
+    assert fifth.singularities[1] == Singularity(1258 + 1640, 1665, "delta", directions=(323, 46, 170))
+
+
 def test_transactions_without_an_image_are_parsed_and_say_so(data):
     path = data / "formats/an2k/type9-efs.an2k"
-    counts = [len(read_minutiae(record, 0, 500)[0]) for record in read_records(path.read_bytes())[1:]]
+    counts = [len(read_minutiae(record, 0, 500)) for record in read_records(path.read_bytes())[1:]]
     assert counts == [60, 35, 68, 37, 54, 48, 53, 59]
     with pytest.raises(UnreadableFileError, match="only minutiae"):
         ImageFile.open(path)

@@ -31,41 +31,14 @@ def test_blind_scoring_in_three_keystrokes(user, case_path):
     assert 1 in window.worklist.model.ids and 3 not in window.worklist.model.ids
 
 
-def test_the_record_minutiae_and_undo(user, case_path):
+def test_notes_are_saved_on_leaving_the_mark(user, case_path):
     user.open(case_path)
     panel, case = user.window.record_panel, user.workspace.case
-
-    def own():
-        return case.mark(1).analysis.markup.minutiae
-
     user.window.tabs.setCurrentIndex(1)
     panel.notes.setFocus()
     user.qtbot.keyClicks(panel.notes, "b 12 q")
     user.menu("Next mark")
     assert (case.mark(1).analysis.notes, panel.notes.toPlainText(), case.mark(2).analyses) == ("b 12 q", "", {})
-    user.menu("Previous mark")
-    user.settle()
-
-    user.menu("Mark minutiae")
-    user.drag((100, 200), (140, 160))
-    assert (own()[0].x, own()[0].y, own()[0].angle) == pytest.approx((100, 200, 45), abs=2)
-    user.drag((100, 200), (300, 120))
-    user.drag(own()[0].minutia.tail(15), (300, 220))
-    panel.styles["colour"].setCurrentIndex(2)
-    panel.styles["colour"].activated.emit(2)
-    assert (own()[0].x, own()[0].y, own()[0].angle) == pytest.approx((300, 120, 270), abs=2)
-    assert own()[0].colour == "red"
-    user.click(300, 120, Qt.MouseButton.RightButton)
-    assert own() == ()
-    user.menu("Undo")
-    user.menu("Undo")
-    assert own()[0].colour == "green"
-    user.menu("Redo")
-    assert own()[0].colour == "red" and not panel.adopt_button.isEnabled()
-    user.menu("Reveal without scoring")
-    user.answer("Reveal")
-    panel.adopt_button.click()
-    assert sum(minutia.adopted for minutia in own()) >= len(user.workspace.assessment.minutiae) - 1 > 20
 
 
 def test_adjustments_say_what_they_reach_and_clicks_follow_a_turned_view(user, case_path):

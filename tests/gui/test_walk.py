@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit
 import workstation
 from tests.helpers import pdf_pages, pixels, written
 from workstation.casework.edits import GiveScore
+from workstation.core.features import Features
+from workstation.formats.an2k.profile import Profile
 from workstation.formats.an2k.writing import Latent, write_transaction
 from workstation.gui.dialogs.command_dialog import SelfTestDialog
 from workstation.gui.dialogs.filter_panel import FilterPanel
 from workstation.gui.dialogs.model_manager import ModelManager
 from workstation.gui.dialogs.report_dialog import ReportDialog
+from workstation.gui.dialogs.search_file_dialog import SearchFileDialog
 from workstation.gui.dialogs.training_dialogs import TrainingDialog, ValidationDialog
 from workstation.gui.panels.worklist_rows import status_line
 from workstation.quality import library
@@ -26,9 +29,8 @@ def make_a_case(user, fingers, folder):
     user.choosing(fingers)
     user.menu("Open a folder")
     user.accept()
-    user.choosing(
-        written(folder / "card.lffs", write_transaction([Latent(pixels("lift-card"), 600, None, [], "AUTO")], "", ""))
-    )
+    card = Latent(pixels("lift-card"), 600, Features(region=((0, 0), (1100, 0), (1100, 600))))
+    user.choosing(written(folder / "card.lffs", write_transaction([card], Profile())))
     user.menu("Open images")
     user.accept()
     assert len(user.workspace.case.marks()) == 49 and user.workspace.mark.name == "card.lffs"
@@ -51,7 +53,7 @@ def calibrate_and_outline(user):
 
 
 def score_reveal_and_report(user, folder):
-    user.menu("Next mark")
+    user.menu("Previous mark")
     user.window.viewer.setFocus()
     user.keys("8", "5", Qt.Key.Key_Return)
     user.settle()
@@ -66,8 +68,10 @@ def score_reveal_and_report(user, folder):
     dialog.save_button.click()
     assert "calibrated on a ruler" in pdf_pages(folder / "report.pdf")[1]
     user.choosing(folder / "features.lffs")
-    user.menu("ANSI/NIST-ITL with Extended Feature Set")
-    user.settle()
+    user.menu("Search file for an AFIS")
+    dialog = user.dialog(SearchFileDialog)
+    user.wait(lambda: dialog.file)
+    dialog.save_button.click()
     assert b"9.331:" in (folder / "features.lffs").read_bytes()
 
 

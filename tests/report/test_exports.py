@@ -1,62 +1,19 @@
 import csv
 import io
 
-import nistitl
 import numpy as np
 import pytest
 from PIL import Image
 
 import workstation
-from tests.casework.steps import do, markup, outline
+from tests.casework.steps import do, markup
 from tests.helpers import pixels, sample, save
 from workstation.casework import edits
 from workstation.casework.case import Case
 from workstation.core.image import resized
 from workstation.core.scale import Scale
 from workstation.formats import templates
-from workstation.formats.images import ImageFile
 from workstation.report import overlays
-
-
-def outside_reading(path):
-    message = nistitl.Message()
-    message.parse(path.read_bytes())
-    records = {record.type: record for record in message}
-    return records[9], records[13]
-
-
-def test_an_outside_parser_reads_the_machines_features(fingermark, tmp_path):
-    fingermark("export", sample("clear-print"), "--format", "efs", "-o", out := tmp_path / "out")
-    result, (features, image) = workstation.assess(sample("clear-print")), outside_reading(out)
-    first = result.minutiae[0]
-    assert len(features._331) == len(result.minutiae)
-    assert list(map(int, features._331[0][:3])) == [
-        round(first.x * 5.08),
-        round(first.y * 5.08),
-        round(first.angle) % 360,
-    ]
-    assert features._350[0][:2] == ["331", "AUTO"]
-    assert b"\x1d9.320:" in out.read_bytes() and b"\x1d9.321:" in out.read_bytes()
-    assert b"\x1d9.353:" not in out.read_bytes() and b"\x1d9.308:" not in out.read_bytes()
-    assert np.array_equal(Image.open(io.BytesIO(image._999)), pixels("clear-print")) and int(image._9) == 500
-
-
-def test_the_examiners_minutiae_and_value_are_exported_as_theirs(fingermark, case_path, tmp_path):
-    with Case(case_path, "Ann Lée") as case:
-        mark = case.mark(outline(case, 3, [(600, 100), (1000, 100), (1000, 500), (600, 500)]))
-        case.apply(
-            edits.Draw(mark, markup((700, 250, 45, "bifurcation"))),
-            edits.DecideValue(mark, "exclusion"),
-            edits.Write(mark, "complex", "complexity"),
-        )
-    fingermark(
-        "export", case_path, "--format", "efs", "--mark", 4, "--examiner", "Ann Lée", "-o", out := tmp_path / "out"
-    )
-    assert b"9.331:508\x1f762\x1f45\x1fB" in out.read_bytes() and b"9.350:331\x1fMAN" in out.read_bytes()
-    assert "9.353:LIMITED\x1fLée\x1fAnn\x1fTest laboratory".encode() in out.read_bytes()
-    assert b"9.320" not in out.read_bytes()  # the case is still blind
-    [back] = ImageFile.open(out).image().imported_minutiae
-    assert (back.x, back.y) == (pytest.approx(700), pytest.approx(250))
 
 
 def test_templates_hold_the_machines_minutiae(fingermark, tmp_path):

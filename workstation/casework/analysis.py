@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Generic, TypeVar, final
 
+from workstation.casework.markup import Markup
 from workstation.core.distribution import from_tenths
-from workstation.core.minutia import Minutia, MinutiaType
+from workstation.core.scale import Scale
 from workstation.processing.adjustments import Adjustments
 
 VALUES = {
@@ -76,37 +77,6 @@ class Score:
 
 
 @dataclass(frozen=True)
-class ExaminerMinutia:
-    """`colour` is the examiner's confidence. `adopted` says that it began as the machine's."""
-
-    x: float
-    y: float
-    angle: float
-    type: MinutiaType = "ending"
-    colour: str = "green"
-    adopted: bool = False
-
-    @property
-    def minutia(self) -> Minutia:
-        return Minutia(self.x, self.y, self.angle, self.type, {"green": 0.9, "yellow": 0.6, "red": 0.3}[self.colour])
-
-
-@dataclass(frozen=True)
-class Markup:
-    """The features that an examiner has drawn, in the original's pixels."""
-
-    minutiae: tuple[ExaminerMinutia, ...] = ()
-
-    def __bool__(self) -> bool:
-        return self != Markup()
-
-    def __str__(self) -> str:
-        colours = [minutia.colour for minutia in self.minutiae]
-        counts = ", ".join(f"{colours.count(colour)} {colour}" for colour in ("green", "yellow", "red"))
-        return f"{counts}; {sum(minutia.adopted for minutia in self.minutiae)} adopted from the machine"
-
-
-@dataclass(frozen=True)
 class Signature:
     """Keeps the analysis as it was signed, also once that has been `reopened` for a `reason`."""
 
@@ -163,10 +133,21 @@ class Analysis:
     def values_in_words(self) -> list[str]:
         return _latest_first([f"{VALUES.get(v.content, 'Taken back')}, {v.stamp.blindness}" for v in self.values])
 
-    def markups_in_words(self) -> list[str]:
-        if not any(markup.content for markup in self.markups):
-            return []
-        return _latest_first([f"{markup.content}; {markup.stamp.blindness}" for markup in self.markups])
+    def markups_in_words(self, scale: Scale | None) -> dict[str, list[str]]:
+        """By subject. What has not changed since the first markup is as blind as that was."""
+        histories: dict[str, list[Opinion[str]]] = {}
+        for markup in self.markups or [Opinion(Markup(), Stamp(""))]:
+            for subject, words in markup.content.in_words(scale and scale.pixels_per_mm).items():
+                history = histories.setdefault(subject, [])
+                if self._differs(subject, markup) if history else words:
+                    history.append(Opinion(words or "Taken back", markup.stamp))
+        return {
+            subject: _latest_first([f"{one.content}; {one.stamp.blindness}" for one in history])
+            for subject, history in histories.items()
+        }
+
+    def _differs(self, subject: str, later: Opinion[Markup]) -> bool:
+        return later.content.parts()[subject] != self.markups[0].content.parts()[subject]
 
 
 def _latest_first(opinions: list[str]) -> list[str]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import cv2
+import imagecodecs
 
-from workstation.casework import looks, stored
+from workstation.casework import looks, stored, stored_markup
 from workstation.casework.audit import storable
 from workstation.casework.case import Case
 from workstation.casework.database import NOTHING_SAVED
@@ -16,7 +16,7 @@ from workstation.casework.marks import Mark
 from workstation.casework.source import SourceImage
 from workstation.casework.view import View
 from workstation.core.errors import CaseError, UnreadableFileError
-from workstation.core.image import MarkImage, shrunk_to, to_eight_bits, to_grey
+from workstation.core.image import MarkImage, shrunk_to, to_eight_bits
 from workstation.core.progress import Progress, counted, unwatched
 from workstation.core.scale import Scale
 from workstation.formats.images import ImageFile
@@ -88,8 +88,8 @@ def _describe(case: Case, path: str, file: ImageFile, index: int, image: MarkIma
     case.originals.keep_decoded(source, image)
     if not case.path:
         looks.remember(pixels, source.box)
-    imported = {"minutiae": list(map(stored.store_minutia, image.imported_minutiae)), "note": image.import_note}
-    thumbnail = cv2.imencode(".png", to_eight_bits(to_grey(shrunk_to(image.pixels, THUMBNAIL_SIDE))))[1]
+    imported = {**stored_markup.store_imported(image.imported), "note": image.import_note}
+    thumbnail = imagecodecs.png_encode(to_eight_bits(shrunk_to(image.pixels, THUMBNAIL_SIDE)))
     return _Image(source, imported if image.import_note else None, bytes(thumbnail))
 
 

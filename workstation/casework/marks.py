@@ -7,14 +7,14 @@ from typing import Any, final
 import cv2
 import numpy as np
 
-from workstation.casework import stored, verification
+from workstation.casework import stored, stored_markup, verification
 from workstation.casework.analysis import Analysis, Stamp, review_reason
 from workstation.casework.source import SourceImage
 from workstation.casework.store import Fields
 from workstation.casework.verification import State, Verification
+from workstation.core.features import Features
 from workstation.core.image import MarkImage
 from workstation.core.maps import Box
-from workstation.core.minutia import Minutia
 from workstation.core.scale import Scale
 
 Outline = list[list[float]]
@@ -47,7 +47,7 @@ def box_around(outline: Outline) -> Box:
 @final
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """Until it `is_open`, the model's result, imported minutiae and other people's work are absent from it.
+    """Until it `is_open`, the model's result, imported markup and other people's work are absent from it.
 
     That somebody has worked on it, and how far its verification has come, are never secret.
     """
@@ -213,10 +213,15 @@ class Mark:
         return found or {"minutiae": [], "note": ""}
 
     @cached_property
-    def imported(self) -> list[Minutia]:
-        """Only those in its box, since a neighbour on the same image may still be blind."""
-        minutiae = map(stored.read_minutia, self._imported["minutiae"])
-        return [m for m in minutiae if not self.outline or self.box.overlaps(Box(round(m.x), round(m.y), 1, 1))]
+    def imported(self) -> Features:
+        """Only what is in its box, since a neighbour on the same image may still be blind."""
+        features = stored_markup.read_imported(self._imported)
+        return features.within(self.box) if self.outline else features
+
+    @property
+    def imported_elsewhere(self) -> int:
+        """How many of its image's imported points lie outside its box."""
+        return len(stored_markup.read_imported(self._imported).points) - len(self.imported.points)
 
     @property
     def import_note(self) -> str:

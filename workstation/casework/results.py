@@ -33,13 +33,17 @@ def call_here(function: Callable[..., Any], *arguments: Any) -> Any:
 class Assessed:
     """What an examiner may know of a mark's stored assessment.
 
-    Its scale and where its separate marks lie say nothing of quality, so they are there while it is blind too.
+    Its scale and where its marks lie say nothing of quality, so they are there while it is blind too.
     """
 
     scale: Scale | None
-    separate_marks: tuple[Box, ...] = ()
+    ridge_boxes: tuple[Box, ...] = ()  # one around each mark that was found
     assessment: Assessment | None = None
     processing: tuple[str, ...] = ()  # the examiner's steps that the network saw, then the model's own
+
+    @property
+    def separate_marks(self) -> tuple[Box, ...]:
+        return self.ridge_boxes if len(self.ridge_boxes) > 1 else ()
 
     @classmethod
     def not_yet(cls, mark: Mark) -> "Assessed":
@@ -135,7 +139,7 @@ class Results:
             return Assessed.not_yet(mark)
         made = stored_assessment.from_bytes(self._store.content(found["content"], f"The assessment of {mark.name}"))
         boxes = sorted(region.box for region in made.regions)  # by place, since the model's order is by quality
-        neutral = Assessed(made.scale, tuple(boxes) if len(boxes) > 1 else ())
+        neutral = Assessed(made.scale, tuple(boxes))
         if not mark.is_open:
             return neutral
         own_steps = mark.analysis.adjustments.seen_by_network.describe(made.scale)

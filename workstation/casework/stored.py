@@ -7,11 +7,10 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
+from workstation.casework import stored_markup
 from workstation.casework.analysis import (
     TEXT_FIELDS,
     Analysis,
-    ExaminerMinutia,
-    Markup,
     Opinion,
     Score,
     Signature,
@@ -19,12 +18,12 @@ from workstation.casework.analysis import (
 )
 from workstation.casework.audit import encode
 from workstation.casework.disclosures import Disclosure
+from workstation.casework.markup import Markup
 from workstation.casework.source import SourceImage
 from workstation.casework.store import Fields
 from workstation.casework.stored_processing import read_adjustments, seen_by_network
 from workstation.casework.verification import Verification
 from workstation.core.maps import Box
-from workstation.core.minutia import Minutia
 from workstation.core.scale import Scale
 from workstation.pfqa.filter import Verdict
 from workstation.processing.adjustments import Adjustments
@@ -67,21 +66,6 @@ def store_scale(scale: Scale | None) -> Json | None:
 
 def read_scale(stored: Json | None) -> Scale | None:
     return Scale(ppi=stored["ppi"], source=stored["source"], doubt=stored["doubt"]) if stored else None
-
-
-def store_minutia(minutia: Minutia) -> Json:
-    return {
-        "x": minutia.x,
-        "y": minutia.y,
-        "angle": minutia.angle,
-        "type": minutia.type,
-        "confidence": minutia.confidence,
-        "level": minutia.level,
-    }
-
-
-def read_minutia(stored: Json) -> Minutia:
-    return Minutia(stored["x"], stored["y"], stored["angle"], stored["type"], stored["confidence"], stored["level"])
 
 
 def digest_of_inputs(outline: Sequence[Sequence[float]] | None, adjustments: Adjustments, scale: Scale | None) -> str:
@@ -183,18 +167,11 @@ def store_value(value: Opinion[str]) -> Json:
 
 
 def store_markup(markup: Opinion[Markup]) -> Json:
-    minutiae = [
-        {"x": m.x, "y": m.y, "angle": m.angle, "type": m.type, "colour": m.colour, "adopted": m.adopted}
-        for m in markup.content.minutiae
-    ]
-    return {"minutiae": minutiae, **store_stamp(markup.stamp)}
+    return {**stored_markup.store_markup(markup.content), **store_stamp(markup.stamp)}
 
 
 def _read_markup(stored: Json) -> Opinion[Markup]:
-    minutiae = tuple(
-        ExaminerMinutia(m["x"], m["y"], m["angle"], m["type"], m["colour"], m["adopted"]) for m in stored["minutiae"]
-    )
-    return Opinion(Markup(minutiae), read_stamp(stored))
+    return Opinion(stored_markup.read_markup(stored), read_stamp(stored))
 
 
 def own_fields(fields: Fields, examiner: str) -> Json:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from workstation.casework.stored import Json, read_minutia, read_scale, store_minutia, store_scale
+from workstation.casework.stored import Json, read_scale, store_scale
+from workstation.casework.stored_markup import read_minutia, store_minutia
 from workstation.core.assessment import Assessment, Region
 from workstation.core.channel_mix import ChannelMix
 from workstation.core.maps import Box, Maps

@@ -52,7 +52,17 @@ def report(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
-    def write(case: Case, marks: list[Mark], progress: Progress) -> None:
-        exports.export(case, marks, options.format, options.output, progress)
+    if options.features and options.format not in ("efs", "iso", "xyt"):
+        raise UsageError("--features is for the formats efs, iso and xyt.")
+    if options.profile and options.format != "efs":
+        raise UsageError("--profile is for the format efs.")
+    remarks: list[str] = []
 
-    return _with_marks(options, exports.KINDS[options.format], write)
+    def write(case: Case, marks: list[Mark], progress: Progress) -> None:
+        source = options.features or ""
+        remarks.extend(exports.export(case, marks, options.format, options.output, progress, source, options.profile))
+
+    status = _with_marks(options, exports.KINDS[options.format], write)
+    for remark in remarks:
+        say(remark)
+    return status

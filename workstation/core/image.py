@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from workstation.core.errors import UnreadableFileError
+from workstation.core.features import NO_FEATURES, Features
 from workstation.core.minutia import Minutia
 from workstation.core.tone_range import ToneRange, tone_range
 
@@ -20,8 +21,12 @@ class MarkImage:
 
     pixels: np.ndarray
     tagged_ppi: float | None = None
-    imported_minutiae: tuple[Minutia, ...] = ()
+    imported: Features = NO_FEATURES
     import_note: str = ""
+
+    @property
+    def imported_minutiae(self) -> tuple[Minutia, ...]:
+        return self.imported.minutiae
 
     @property
     def size(self) -> tuple[int, int]:

@@ -8,6 +8,8 @@ import numpy as np
 from workstation.core.levels import Colour
 from workstation.core.maps import Box, laid_over
 
+_LIGHT = 110
+
 
 @dataclass(frozen=True, eq=False)
 class Tint:
@@ -28,11 +30,18 @@ class Tint:
 
 @dataclass(frozen=True, eq=False)
 class Strokes:
-    """Lines through points. A `weight` of 1 is the canvas's usual width."""
+    """Lines through points. A `weight` of 1 is the canvas's usual width. The viewer shows their `names`."""
 
     lines: Sequence[np.ndarray]
     colour: Colour
     weight: float = 1
+    names: Sequence[str] = ()
+
+    @property
+    def edge(self) -> Colour:
+        """Drawn beneath the lines, so that on any ground either they or their edge stand out."""
+        red, green, blue = self.colour
+        return (0, 0, 0) if 0.3 * red + 0.59 * green + 0.11 * blue > _LIGHT else (255, 255, 255)
 
 
 Shape = Tint | Strokes

@@ -103,7 +103,7 @@ class ImageFile:
         image, ppi = _squared(raster, self.edition)
         stretch = Stretch((raster.pixels.shape[1], raster.pixels.shape[0]), image.size)
         if records:
-            image = with_type_9(image, records, ppi, stretch)
+            image = with_type_9(image, records, ppi, stretch, self.impression(index).position)
         elif self._path and self.count == 1:
             image = with_template(image, self._path, stretch)
         return noting(image, self.remark)

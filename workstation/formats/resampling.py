@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from workstation.core.image import check_size
-from workstation.core.minutia import Minutia
+from workstation.core.minutia import Minutia, Point
 from workstation.core.scale import HIGHEST_PPI, LOWEST_PPI
 from workstation.formats.resolution import Ppi
 
@@ -35,10 +35,19 @@ class Stretch:
     def pixels(self, stored: np.ndarray) -> np.ndarray:
         return cv2.resize(stored, self.size, interpolation=cv2.INTER_CUBIC)
 
+    @property
+    def _zooms(self) -> tuple[float, float]:
+        return self.size[0] / self.stored[0], self.size[1] / self.stored[1]
+
+    def point(self, x: float, y: float) -> Point:
+        across, down = self._zooms
+        return (x + 0.5) * across - 0.5, (y + 0.5) * down - 0.5
+
     def minutia(self, stored: Minutia) -> Minutia:
         if self.stored == self.size:
             return stored
-        across, down = self.size[0] / self.stored[0], self.size[1] / self.stored[1]
+        across, down = self._zooms
         radians = math.radians(stored.angle)
         angle = math.degrees(math.atan2(math.sin(radians) * down, math.cos(radians) * across)) % 360
-        return replace(stored, x=(stored.x + 0.5) * across - 0.5, y=(stored.y + 0.5) * down - 0.5, angle=angle)
+        x, y = self.point(stored.x, stored.y)
+        return replace(stored, x=x, y=y, angle=angle)

@@ -18,12 +18,15 @@ from PySide6.QtWidgets import (
 )
 
 from workstation.gui.enhancing.panel import EnhancePanel
+from workstation.gui.marking.panel import MarkupPanel
+from workstation.gui.marking.toolbox import Toolbox
 from workstation.gui.menus.actions import Actions
 from workstation.gui.menus.case_menu import CaseMenu
 from workstation.gui.menus.enhance_menu import add_enhance_menu
 from workstation.gui.menus.file_menu import FileMenu
 from workstation.gui.menus.help_menu import add_help_menu
 from workstation.gui.menus.mark_menu import MarkMenu
+from workstation.gui.menus.markup_menu import add_markup_menu
 from workstation.gui.menus.model_menu import ModelMenu
 from workstation.gui.menus.view_menu import add_view_menu
 from workstation.gui.panels.image_panel import ImagePanel
@@ -69,15 +72,18 @@ class Window(QMainWindow):
         }
         self.score_bar = ScoreBar(workspace, self.worklist, self.viewer)
         self.signing_bar = SigningBar(workspace, self.worklist)
-        self.record_panel = RecordPanel(workspace, self.viewer, lambda: self.files.save_as_case())
+        self.record_panel = RecordPanel(workspace, lambda: self.files.save_as_case())
+        self.toolbox = Toolbox(workspace, self.viewer)
+        self.markup_panel = MarkupPanel(self.toolbox, lambda: self.files.save_as_case())
         self.image_panel = ImagePanel(workspace, lambda: self.marks.set_exhibit())
         self.enhance_panel = EnhancePanel(workspace, self.stage)
         self.result_panel = ResultPanel(workspace, lambda: self.marks.reveal(), lambda: self.marks.split())
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs = QTabWidget(documentMode=True, usesScrollButtons=False)
         for title, panel in (
             ("Quality", self.result_panel),
             ("My record", self.record_panel),
             ("Enhance", self.enhance_panel),
+            ("Markup", self.markup_panel),
             ("Image", self.image_panel),
         ):
             self.tabs.addTab(scrolling(panel), title)
@@ -92,8 +98,9 @@ class Window(QMainWindow):
 
         self.commands = Actions(self, workspace)
         self.files = FileMenu(self.commands, self.worklist)
-        self.marks = MarkMenu(self.commands, self.worklist, self.viewer, self.record_panel, self.signing_bar)
+        self.marks = MarkMenu(self.commands, self.worklist, self.viewer, self.signing_bar)
         add_enhance_menu(self.commands, self.enhance_panel, lambda: self.show_tab(self.enhance_panel))
+        add_markup_menu(self.commands, self.toolbox, self.markup_panel, lambda: self.show_tab(self.markup_panel))
         add_view_menu(self.commands, self.stage, docks)
         self.cases, self.models = CaseMenu(self.commands), ModelMenu(self.commands)
         add_help_menu(self.commands)

@@ -27,8 +27,8 @@ from workstation.drawing.scene import scene_of
 from workstation.quality.validations import limits_of
 from workstation.report import opinions
 from workstation.report import typesetting as ts
-from workstation.report.exports import output_from
 from workstation.report.mark_page import mark_page
+from workstation.report.outputs import output_from
 
 MOST_MARKS = 1000
 METHOD = """\

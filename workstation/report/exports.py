@@ -3,25 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import cv2
-import numpy as np
-
 from workstation.casework.case import Case
 from workstation.casework.marks import Mark
-from workstation.casework.results import Assessed
 from workstation.core import output_kinds
 from workstation.core.errors import UsageError, WorkstationError
-from workstation.core.files import Output
-from workstation.core.minutia import Minutia
+from workstation.core.features import Person
 from workstation.core.progress import Progress, counted, unwatched
-from workstation.core.settings import load_settings
 from workstation.formats import templates
-from workstation.formats.an2k.writing import MOST_MARKS, Latent, write_transaction
+from workstation.formats.an2k.profile import load_profile
 from workstation.formats.spreadsheets import csv_bytes
 from workstation.report import case_table
+from workstation.report.feature_choice import Chosen, choose_features, measured_ppi
+from workstation.report.outputs import output_from
+from workstation.report.search_file import build_search_file
 
 FORMATS = {
-    "efs": "ANSI/NIST-ITL with Extended Feature Set (*.lffs)",
+    "efs": "Search file for an AFIS (*.lffs)",
     "iso": "ISO/IEC 19794-2 template (*.iso)",
     "xyt": "NBIS template (*.xyt)",
     "csv": "Scores as a spreadsheet (*.csv)",
@@ -32,81 +29,49 @@ KINDS = {
     "xyt": output_kinds.XYT_TEMPLATE,
     "csv": output_kinds.table(case_table.COLUMNS),
 }
+_NOT_SPELT = (
+    "A surname cannot be guessed, so the examiner's whole name was written as one."
+    " Give it under File > Search profile, or in a --profile."
+)
 
 
-def output_from(case: Case, path: Path, kind: output_kinds.Kind) -> Output:
-    """A case holds copies of its images, but a quick look reads them where they are."""
-    output = Output(path, kind, [case.path] if case.path else [mark.source.file for mark in case.marks()])
-    output.check()
-    return output
-
-
-def _measured_ppi(mark: Mark, assessed: Assessed) -> float:
-    scale = assessed.scale
-    if scale and scale.is_measured:
-        return scale.ppi
-    reason = "An estimate is never exported."
-    if scale and not scale.is_estimated:
-        reason = "A tag that is doubted, or that may be a camera's default, is never exported."
-    remedy = "Calibrate it on a ruler, or give its resolution (--ppi)."
-    sentences = f"{mark.name} has no measured resolution.", scale.doubt if scale else "", reason, remedy
-    raise WorkstationError(" ".join(filter(None, sentences)))
-
-
-def _minutiae(mark: Mark, assessed: Assessed) -> tuple[list[Minutia], str]:
-    """The examiner's own where there are any, and otherwise the machine's; and how they were found."""
-    if own := mark.analysis.markup.minutiae:
-        outline = np.array(mark.outline, np.float32) if mark.outline else None
-        inside = [m for m in own if outline is None or cv2.pointPolygonTest(outline, (m.x, m.y), True) >= -1]
-        if len(inside) < len(own):
-            raise WorkstationError(f"Some of your minutiae lie outside the outline of {mark.name}.")
-        return [minutia.minutia for minutia in own], "EDIT" if any(minutia.adopted for minutia in own) else "MAN"
-    if not assessed.assessment:
-        raise WorkstationError(
-            f"The case is blind: the machine's minutiae for {mark.name} are withheld until the examiner has scored it."
-        )
-    return list(assessed.assessment.minutiae), "AUTO"
-
-
-def _latent(case: Case, listed: Mark) -> Latent:
+def _template(case: Case, listed: Mark, kind: str, source: str) -> tuple[bytes, Chosen]:
+    """In the whole original's pixels."""
+    if source == "none":
+        raise UsageError("A template holds only minutiae, so it cannot be sent with none.")
     mark, assessed = case.results.ready(listed)
-    analysis, assessment = mark.analysis, assessed.assessment
-    return Latent(
-        case.originals.image(mark).pixels,
-        _measured_ppi(mark, assessed),
-        mark.outline,
-        *_minutiae(mark, assessed),
-        singularities=[point for point in assessment.singularities if not point.inferred] if assessment else (),
-        algorithm=f"{assessment.model.name} {assessment.model.version}" if assessment else "",
-        examiner=case.examiner,
-        value=analysis.value,
-        value_time=analysis.values[-1].stamp.time if analysis.value else "",
-        is_complex=analysis.complexity == "complex",
-        comment=mark.name,
-    )
-
-
-def _template(case: Case, listed: Mark, kind: str) -> bytes:
-    mark, assessed = case.results.ready(listed)
-    minutiae, _ = _minutiae(mark, assessed)
+    chosen = choose_features(mark, assessed, source, Person())
+    minutiae = chosen.features.minutiae
     if not minutiae:
         raise WorkstationError(f"{mark.name} has no minutiae, so no template was written.")
     if kind == "iso":
-        return templates.write_iso(minutiae, (mark.source.width, mark.source.height), _measured_ppi(mark, assessed))
-    return templates.write_xyt(minutiae, mark.source.height)
+        size = mark.source.width, mark.source.height
+        return templates.write_iso(minutiae, size, measured_ppi(mark, assessed)), chosen
+    return templates.write_xyt(minutiae, mark.source.height), chosen
 
 
-def export(case: Case, marks: Sequence[Mark], kind: str, path: Path, progress: Progress = unwatched) -> None:
-    output, in_turn = output_from(case, path, KINDS[kind]), counted(marks, len(marks), "Exporting", progress)
+def export(
+    case: Case,
+    marks: Sequence[Mark],
+    kind: str,
+    path: Path,
+    progress: Progress = unwatched,
+    source: str = "",
+    profile: Path | None = None,
+) -> list[str]:
+    """`source` says whose features are wanted. Returns remarks for the user, such as what was left out."""
+    output, numbers = output_from(case, path, KINDS[kind]), [mark.id for mark in marks]
+    if kind == "efs":
+        file = build_search_file(case, marks, source, load_profile(profile), progress)
+        file.save(case, path)
+        return [*file.remarks, _NOT_SPELT] if file.needs_spelling else file.remarks
     if kind == "csv":
-        data = csv_bytes([case_table.COLUMNS, *(row for mark in in_turn for row in case_table.rows(case, mark))])
-    elif kind == "efs":
-        if not 1 <= len(marks) <= MOST_MARKS:
-            raise UsageError(f"A transaction takes from 1 to {MOST_MARKS} marks, not {len(marks)}.")
-        latents = (_latent(case, mark) for mark in in_turn)
-        data = write_transaction(latents, case.details.lab or load_settings().lab, case.details.number)
-    elif len(marks) != 1:
+        in_turn = counted(marks, len(marks), "Exporting", progress)
+        rows = [case_table.COLUMNS, *(row for mark in in_turn for row in case_table.rows(case, mark))]
+        case.deliver(output, csv_bytes(rows), "Export", numbers, format=kind)
+        return []
+    if len(marks) != 1:
         raise UsageError(f"This format takes one mark, and there are {len(marks)}. Choose one.")
-    else:
-        data = _template(case, marks[0], kind)
-    case.deliver(output, data, "Export", [mark.id for mark in marks], format=kind)
+    data, chosen = _template(case, marks[0], kind, source)
+    case.deliver(output, data, "Export", numbers, format=kind, features=chosen.source)
+    return chosen.remarks

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 from reportlab.graphics.shapes import Drawing, Line, Polygon, Rect, String
-from reportlab.lib import colors
 from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable
 
@@ -68,8 +67,8 @@ class Picture(Flowable):
             for point in rest:
                 path.lineTo(*point)
         width = _LINE_WIDTH * strokes.weight
-        for ink, weight in ((colors.white, width + _EDGE_WIDTH), (colour(strokes.colour), width)):
-            self.canv.setStrokeColor(ink)
+        for ink, weight in ((strokes.edge, width + _EDGE_WIDTH), (strokes.colour, width)):
+            self.canv.setStrokeColor(colour(ink))
             self.canv.setLineWidth(weight)
             self.canv.drawPath(path)
 

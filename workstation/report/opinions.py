@@ -7,14 +7,24 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer
 
 from workstation.casework import verification
-from workstation.casework.analysis import COMPLEXITIES, VALUES, Analysis, ExaminerMinutia, Score, Signature, Stamp
+from workstation.casework.analysis import COMPLEXITIES, VALUES, Analysis, Score, Signature, Stamp
 from workstation.casework.differences import differences
 from workstation.casework.marks import Mark
+from workstation.casework.markup import ExaminerMinutia
+from workstation.core import clarity, symbols
 from workstation.drawing.scene import Scene
 from workstation.report import figures
 from workstation.report import typesetting as ts
 
 _UNPAIRED_KEY = "◇ marks a minutia that only one of the two examiners marked."
+_MARKUP_KEY = f"{symbols.OWN_KEY}. Minutiae are green if certain, yellow if probable and red if doubtful."
+_CLARITY_KEY = (
+    "Clarity is the examiner's judgement, in the Extended Feature Set's colours. "
+    + "; ".join(
+        f"{name}: {meaning.lower()}" for name, meaning in zip(clarity.COLOUR_NAMES, clarity.MEANINGS, strict=True)
+    ).capitalize()
+    + "."
+)
 
 
 def plotted_scores(mark: Mark) -> list[Score]:
@@ -53,6 +63,19 @@ def _earlier_version(number: int, signature: Signature, present: Analysis) -> li
     return [Spacer(0, 3), ts.facts(pairs)]
 
 
+def _pictures(analysis: Analysis, scene: Scene) -> list[list[Flowable]]:
+    room, markup, first = (ts.THIRD, 52 * mm), analysis.markup, next(iter(analysis.markups), None)
+    present, pictures = replace(scene, markup=markup), []
+    if markup.points or markup.description.up is not None:
+        pictures.append([ts.text("Markup", ts.SMALL), figures.Picture(present, "opinion", room)])
+    if markup.clarity:
+        pictures.append([ts.text("Clarity", ts.SMALL), figures.Picture(present, "clarity", room, in_grey=True)])
+    if first and (first.content.points, first.content.clarity) != (markup.points, markup.clarity):
+        earlier = figures.Picture(replace(scene, markup=first.content, unpaired=()), "earlier", room)
+        pictures.append([ts.text(f"Earlier, {first.stamp.blindness}", ts.SMALL), earlier])
+    return pictures
+
+
 def _analysis(analysis: Analysis, plotted_as: int | None, scene: Scene) -> list[Flowable]:
     name = f"{analysis.examiner} (▼{plotted_as} in the plot)" if plotted_as else analysis.examiner
     pairs = [
@@ -62,23 +85,19 @@ def _analysis(analysis: Analysis, plotted_as: int | None, scene: Scene) -> list[
         ("Complexity", COMPLEXITIES.get(analysis.complexity)),
         ("Substrate", analysis.substrate),
         ("Development", analysis.development),
-        ("Processing", "; ".join(analysis.adjustments.describe())),
-        ("Minutiae", "\n".join(analysis.markups_in_words())),
+        ("Processing", "; ".join(analysis.adjustments.describe(scene.scale))),
+        *((subject, "\n".join(lines)) for subject, lines in analysis.markups_in_words(scene.scale).items()),
         ("Signed", _when(analysis.signature.stamp) if analysis.signature else "No"),
     ]
-    pictures: list[list[Flowable]] = []
-    room, markups = (ts.THIRD, 42 * mm), analysis.markups
-    if analysis.markup:
-        pictures.append([figures.Picture(replace(scene, markup=analysis.markup), "opinion", room)])
-    if len(markups) > 1 and markups[0].content != analysis.markup:
-        first = figures.Picture(replace(scene, markup=markups[0].content, unpaired=()), "opinion", room)
-        pictures.append([ts.text(f"Earlier, {markups[0].stamp.blindness}", ts.SMALL), first])
-    width = ts.WIDTH - len(pictures) * (ts.THIRD + 8)
+    pictures = _pictures(analysis, scene)
     story = [ts.facts(pairs)]
-    if pictures:
-        story = [
-            ts.grid([[ts.facts(pairs, width - 4, 22 * mm), *pictures]], [width, *(ts.THIRD + 8 for _ in pictures)])
-        ]
+    if len(pictures) == 1:
+        beside = ts.facts(pairs, ts.WIDTH - ts.THIRD - 12, 22 * mm)
+        story = [ts.grid([[beside, *pictures]], [ts.WIDTH - ts.THIRD - 8, ts.THIRD + 8])]
+    elif pictures:
+        story += [Spacer(0, 4), ts.grid([pictures], [1] * len(pictures))]
+    if analysis.markup.clarity:
+        story.append(ts.text(_CLARITY_KEY, ts.SMALL))
     if analysis.notes:
         story += [ts.text("Notes", ts.STRONG), *ts.flowing(analysis.notes)]
     for number, signature in enumerate(analysis.signatures, 1):
@@ -103,9 +122,13 @@ def analyses(mark: Mark, scene: Scene) -> Iterator[Flowable]:
     unpaired = _unpaired(mark, scene)
     for name, analysis in mark.analyses.items():
         alone = [point.minutia for point in unpaired.get(name, ())]
-        yield from _analysis(analysis, plotted.get(name), replace(scene, unpaired=alone))
+        yield from _analysis(
+            analysis, plotted.get(name), replace(scene, adjustments=analysis.adjustments, unpaired=alone)
+        )
     if not mark.analyses:
         yield ts.text("None is recorded." if mark.is_open else "This examiner has recorded none.")
+    if any(analysis.markup.points for analysis in mark.analyses.values()):
+        yield ts.text(_MARKUP_KEY, ts.SMALL)
     if any(unpaired.values()):
         yield ts.text(_UNPAIRED_KEY, ts.SMALL)
     if mark.review_reason:

@@ -37,7 +37,7 @@ def _tint(canvas: np.ndarray, tint: Tint, opacity: float) -> None:
 def _stroke(canvas: np.ndarray, strokes: Strokes, radius: float) -> None:
     fixed_point = [np.rint(line * 2**_FRACTION_BITS).astype(np.int32) for line in strokes.lines]
     width = max(round(radius / 4 * strokes.weight), 1)
-    for shade, thickness in (((255, 255, 255), width + 2), (strokes.colour, width)):
+    for shade, thickness in ((strokes.edge, width + 2), (strokes.colour, width)):
         cv2.polylines(canvas, fixed_point, False, shade, thickness, cv2.LINE_AA, _FRACTION_BITS)
 
 

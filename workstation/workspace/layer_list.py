@@ -19,6 +19,9 @@ class LayerList:
 
     def switch(self, name: str, is_on: bool) -> None:
         self.is_on[name] = is_on
+        for layer in LAYERS:
+            if is_on and layer.rival == name:
+                self.is_on[layer.name] = False
         self.changed.emit()
 
     def set_opacity(self, name: str, percent: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workstation.casework import stored
-from workstation.casework.analysis import COMPLEXITIES, SIGMAS, TEXT_FIELDS, VALUES, Markup, Opinion, Score
+from workstation.casework.analysis import COMPLEXITIES, SIGMAS, TEXT_FIELDS, VALUES, Opinion, Score
 from workstation.casework.audit import Entry
 from workstation.casework.edits.base import (
     Change,
@@ -17,6 +17,7 @@ from workstation.casework.edits.base import (
 )
 from workstation.casework.edits.draft import Draft
 from workstation.casework.marks import Mark
+from workstation.casework.markup import Markup
 from workstation.casework.stored_processing import store_adjustments
 from workstation.casework.view import View
 from workstation.core.errors import UsageError

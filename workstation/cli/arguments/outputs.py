@@ -1,5 +1,7 @@
 """`report` and `export`."""
 
+from pathlib import Path
+
 from workstation import cli
 from workstation.cli.arguments.shared import Commands, command
 
@@ -27,5 +29,12 @@ def add_commands(commands: Commands) -> None:
         output="OUT",
     )
     export.add_argument("--format", type=str.lower, choices=("efs", "iso", "xyt", "csv"), required=True)
+    export.add_argument(
+        "--features",
+        type=str.lower,
+        choices=("mine", "imported", "machine", "none"),
+        help="whose to send; by default the first of these that has minutiae. 'none' sends the image only",
+    )
+    export.add_argument("--profile", type=Path, metavar="FILE", help="a lab's search profile, in place of your own")
     for parser in (report, export):
         parser.add_argument("path", metavar="PATH")

@@ -5,6 +5,8 @@ import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from anyascii import anyascii
+
 from workstation.core.errors import UnreadableFileError
 
 FS, GS, RS, US = b"\x1c", b"\x1d", "\x1e", "\x1f"
@@ -84,9 +86,14 @@ def _read_fields(data: bytes, position: int, end: int) -> tuple[dict[int, str], 
     return fields, b""
 
 
+def in_ascii(text: str) -> str:
+    """Control characters become spaces, since a separator inside an item would end it."""
+    return re.sub("[^ -~]", " ", anyascii(text)).strip()
+
+
 def join_items(*subfields: Iterable[object]) -> str:
-    """A field's text. Separators inside an item would end it, so they become spaces."""
-    return RS.join(US.join(re.sub("[\x1c-\x1f]", " ", str(item)) for item in items).rstrip(US) for items in subfields)
+    """A field's text."""
+    return RS.join(US.join(in_ascii(str(item)) for item in items).rstrip(US) for items in subfields)
 
 
 def write_record(record: Record) -> bytes:

@@ -1,106 +1,89 @@
-"""Writes marks as a transaction: for each, a Type-9 Extended Feature Set and its Type-13 image."""
+"""Writes marks as a transaction: for each, a Type-9 Extended Feature Set and its Type-13 image.
+
+All its text is ASCII, and it has no field 1.015: NIST's own readers refuse anything else.
+"""
 
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import imagecodecs
 import numpy as np
 
-from workstation.core.errors import WorkstationError
-from workstation.core.minutia import Minutia, Singularity
+from workstation.core.features import Features
 from workstation.core.progress import now
-from workstation.formats.an2k.minutiae import EFS_TYPES, UNITS_PER_INCH
-from workstation.formats.an2k.records import Record, join_items, write_record
+from workstation.formats.an2k.efs_codes import UNKNOWN
+from workstation.formats.an2k.efs_writing import efs_fields, position_field
+from workstation.formats.an2k.profile import LONGEST_SOURCE, Profile
+from workstation.formats.an2k.records import Record, in_ascii, join_items, write_record
 
 MOST_MARKS = 99
-_LARGEST_REGION = 50_000
 _LATENT = "4"
-_VALUES = {"identification": "VALUE", "exclusion": "LIMITED", "none": "NOVALUE", "not_a_print": "NONPRINT"}
-_LETTERS = {kind: letter for letter, kind in EFS_TYPES.items()}
+_LONGEST_COMMENT = 126
+_FEATURE_SEARCH, _IMAGE_SEARCH = "LFFS", "LFIS"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Latent:
-    """`method` is AUTO, EDIT or MAN. `value` is a person's decision, made at `value_time`, or empty."""
+    """`pixels` are grey, of 8 bits, and `features` are in those pixels."""
 
     pixels: np.ndarray
-    ppi: float
-    outline: Sequence[Sequence[float]] | None
-    minutiae: Sequence[Minutia]
-    method: str
-    singularities: Sequence[Singularity] = ()
-    algorithm: str = ""
-    examiner: str = ""
-    value: str = ""
-    value_time: str = ""
-    is_complex: bool = False
+    ppi: int
+    features: Features
     comment: str = ""
 
 
-def _stamp(time: str) -> str:
+def compact_time(time: str) -> str:
+    """From ISO 8601 to `YYYYMMDDhhmmssZ`."""
     return re.sub("[-:T]", "", time)
 
 
-def _features(latent: Latent, idc: str, lab: str) -> Record:
-    zoom = UNITS_PER_INCH / round(latent.ppi)  # as Type-13 states it, so that a reader comes back to the same pixel
-    rows, columns = latent.pixels.shape[:2]
-    corners = np.rint(np.array(latent.outline or [(0, 0), (columns, rows)]) * zoom).astype(int)
-    offset, size = corners.min(0), np.ptp(corners, 0)
-    if size.max() > _LARGEST_REGION or offset.max() > _LARGEST_REGION:
-        raise WorkstationError("The Extended Feature Set reaches only 500 mm across an image. Outline the mark.")
-
-    def place(point: Minutia | Singularity) -> list[int]:
-        return np.clip(np.rint(np.array([point.x, point.y]) * zoom) - offset, 0, size - 1).astype(int).tolist()
-
-    polygon = "-".join(f"{x},{y}" for x, y in corners - offset) if latent.outline else ""
-    given_name, _, surname = latent.examiner.rpartition(" ")
-    by_machine = ("Fingermark Workstation", latent.algorithm)
-    by_person = ("", "", "") if latent.method == "AUTO" else (surname, given_name, lab)
-    found = [(331, latent.method, *(("", "") if latent.method == "MAN" else by_machine), *by_person, _stamp(now()))]
+def _image(latent: Latent, idc: str, source: str, date: str) -> Record:
+    height, width = latent.pixels.shape
     fields = {
         2: idc,
         3: _LATENT,
-        4: "U",
-        300: join_items([*size, *offset, polygon]),
-        301: join_items([0, 180]),
-        302: "0",
-        331: join_items(*([*place(m), round(m.angle) % 360, _LETTERS[m.type]] for m in latent.minutiae)),
+        4: source,
+        5: date,
+        6: str(width),
+        7: str(height),
+        8: "1",  # pixels per inch
+        9: str(latent.ppi),
+        10: str(latent.ppi),
+        11: "PNG",
+        12: "8",
+        13: position_field(latent.features.description),
+        20: in_ascii(latent.comment)[:_LONGEST_COMMENT],
     }
-    for number, kind in ((320, "core"), (321, "delta")):
-        if points := [place(point) for point in latent.singularities if point.type == kind]:
-            fields[number] = join_items(*points)
-            found.append((number, "AUTO", *by_machine, "", "", "", _stamp(now())))
-    fields[350] = join_items(*found[not latent.minutiae :])
-    if latent.value:
-        complexity = "COMPLEX" if latent.is_complex else ""
-        who = surname, given_name or surname, lab
-        fields[353] = join_items([_VALUES[latent.value], *who, _stamp(latent.value_time), "", complexity])
-    return Record(9, fields)
+    return Record(13, fields, bytes(imagecodecs.png_encode(latent.pixels, level=3)))
 
 
-def _image(latent: Latent, idc: str, lab: str) -> Record:
-    pixels, ppi = latent.pixels, str(round(latent.ppi))
-    channels = np.atleast_3d(pixels).shape[2]
-    fields = {
-        **{2: idc, 3: _LATENT, 4: join_items([lab]), 5: _stamp(now())[:8]},
-        **{6: str(pixels.shape[1]), 7: str(pixels.shape[0]), 8: "1", 9: ppi, 10: ppi},
-        **{11: "PNG", 12: str(pixels.itemsize * 8 * channels), 13: "0", 20: join_items([latent.comment[:126]])},
-    }
-    return Record(13, fields, bytes(imagecodecs.png_encode(pixels, level=3)))
+def _descriptive_text(profile: Profile, origin: str, case_number: str) -> Record:
+    case = join_items([profile.case_prefix or origin, case_number]) if case_number else ""
+    return Record(2, {2: "00", 10: case, **profile.type_2_fields(case_number)})
 
 
-def write_transaction(latents: Iterable[Latent], lab: str, case_number: str) -> bytes:
-    lab = lab or "UNKNOWN"
-    records = [Record(2, {2: "00", 10: join_items([case_number])})]
+def write_transaction(latents: Iterable[Latent], profile: Profile, lab: str = "", case_number: str = "") -> bytes:
+    """The name of the `lab` stands in for the codes that the profile lacks."""
+    origin = profile.origin or in_ascii(lab) or UNKNOWN
+    source, date = profile.source or origin[:LONGEST_SOURCE].rstrip(), compact_time(now())[:8]
+    records, has_points = [_descriptive_text(profile, origin, case_number)], False
     for number, latent in enumerate(latents, 1):
-        records += [part(latent, f"{number:02}", lab) for part in (_features, _image)]
+        idc = f"{number:02}"
+        records.append(Record(9, {2: idc, 3: _LATENT, 4: "U", **efs_fields(latent.features, latent.ppi)}))
+        records.append(_image(latent, idc, source, date))
+        has_points |= bool(latent.features.points)
     records.sort(key=lambda record: record.type)
     header = {
-        **{2: "0500", 3: join_items((1, len(records)), *((record.type, record.fields[2]) for record in records))},
-        # Type-1 is seven-bit text, so the lab's real name stands in the other records, which are UTF-8.
-        **{4: "LFFS", 5: _stamp(now())[:8], 7: "UNKNOWN", 8: re.sub("[^ -~]", "?", lab), 9: secrets.token_hex(8)},
-        **{11: "00.00", 12: "00.00", 15: join_items((3, "UTF-8"))},
+        2: "0500",
+        3: join_items((1, len(records)), *((record.type, record.fields[2]) for record in records)),
+        4: _FEATURE_SEARCH if has_points else _IMAGE_SEARCH,
+        5: date,
+        7: profile.destination or UNKNOWN,
+        8: origin,
+        9: f"FMW{secrets.token_hex(8)}",  # by which we know our own file again
+        11: "00.00",
+        12: "00.00",
     }
     return b"".join(map(write_record, [Record(1, header), *records]))

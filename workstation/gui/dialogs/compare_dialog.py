@@ -11,6 +11,7 @@ from workstation.casework import edits, verification
 from workstation.casework.differences import Differences, differences
 from workstation.casework.marks import Mark
 from workstation.casework.verification import State
+from workstation.core.features import NO_FEATURES
 from workstation.gui import widgets
 from workstation.gui.viewer.viewer import Link, Viewer
 from workstation.workspace.layer_list import LayerList
@@ -46,6 +47,7 @@ class CompareDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._workspace, self._mark, self._scene, self._picture = workspace, mark, workspace.scene, workspace.picture
         layers = LayerList()
+        layers.switch("clarity borders", True)
         self.viewers = Viewer(layers), Viewer(layers)
         self._link = Link(*self.viewers)
         names = {name: name for name in mark.analyses}
@@ -93,7 +95,7 @@ class CompareDialog(QDialog):
         names = [box.currentData() for box in self.whose]
         first, second = (self._mark.analyses[name] for name in names)
         found = differences(first, second, self._scene.scale)
-        people_only = replace(self._scene, assessment=None, imported=(), separate_marks=())
+        people_only = replace(self._scene, assessment=None, imported=NO_FEATURES, separate_marks=())
         for viewer, analysis, unpaired in zip(self.viewers, (first, second), found.unpaired, strict=True):
             alone = [point.minutia for point in unpaired]
             scene = replace(people_only, adjustments=analysis.adjustments, markup=analysis.markup, unpaired=alone)

@@ -1,4 +1,4 @@
-"""The Edit and Mark menus: undo, outlines, scale, minutiae, signing, and moving through the worklist."""
+"""The Edit and Mark menus: undo, outlines, scale, signing, and moving through the worklist."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,18 +12,14 @@ from workstation.gui import widgets
 from workstation.gui.dialogs.exhibits import ask_exhibit
 from workstation.gui.dialogs.scale_forms import ask_length, ask_resolution
 from workstation.gui.menus.actions import Actions
-from workstation.gui.panels.record_panel import RecordPanel
 from workstation.gui.panels.signing_bar import SigningBar
 from workstation.gui.panels.worklist import Worklist
-from workstation.gui.viewer.minutia_tool import MinutiaTool
 from workstation.gui.viewer.tools import Point, PolygonTool, RectangleTool, RulerTool, Tool
 from workstation.gui.viewer.viewer import Viewer
 
 
 class MarkMenu:
-    def __init__(
-        self, actions: Actions, worklist: Worklist, viewer: Viewer, record_panel: RecordPanel, signing: SigningBar
-    ) -> None:
+    def __init__(self, actions: Actions, worklist: Worklist, viewer: Viewer, signing: SigningBar) -> None:
         workspace = self._workspace = actions.workspace
         self._actions, self._window, self._worklist, self._viewer = actions, actions.window, worklist, viewer
         self._tools: dict[type[Tool], QAction] = {}
@@ -36,7 +32,7 @@ class MarkMenu:
         actions.add(menu, "&Previous mark", partial(worklist.step, -1), key="PgUp P")
         self._add_outlines(menu)
         self._add_scale(menu)
-        self._add_minutiae(menu, record_panel)
+        actions.add(menu, "Put the tool down", lambda: viewer.use_tool(None), key="Esc", when=lambda: viewer.tool)
         self._add_judging(menu, signing)
         viewer.tool_changed.connect(self._show_tool)
 
@@ -78,25 +74,6 @@ class MarkMenu:
         self._add_tool(menu, "&Calibrate on a ruler", RulerTool, self._measured, key="C", toolbar="Ruler")
         self._actions.add(menu, "Set the re&solution…", set_resolution, when=self._is_editable)
 
-    def _add_minutiae(self, menu: QMenu, record_panel: RecordPanel) -> None:
-        viewer = self._viewer
-
-        def delete() -> None:
-            if isinstance(viewer.tool, MinutiaTool):
-                viewer.tool.delete()
-
-        menu.addSeparator()
-        self._tools[MinutiaTool] = self._actions.add_switch(
-            menu,
-            "Mark &minutiae",
-            lambda is_on: record_panel.mark_minutiae() if is_on else viewer.use_tool(None),
-            key="A",
-            when=lambda: self._workspace.picture and self._workspace.can_record,
-            toolbar="Minutiae",
-        )
-        self._actions.add(menu, "Delete the selected minutia", delete, key="Del")
-        self._actions.add(menu, "Put the tool down", lambda: viewer.use_tool(None), key="Esc", when=lambda: viewer.tool)
-
     def _add_judging(self, menu: QMenu, signing: SigningBar) -> None:
         workspace, add = self._workspace, partial(self._actions.add, menu)
 
@@ -118,10 +95,16 @@ class MarkMenu:
             action.setChecked(isinstance(self._viewer.tool, kind))
 
     def _outlined(self, outline: list[Point]) -> None:
-        """From a whole image the tool stays in hand, since more marks usually follow."""
-        mark, workspace = self._mark, self._workspace
-        if workspace.apply(edits.AddMarks(mark, [outline])) and mark.outline:
-            workspace.show(workspace.case.marks_on(mark.image_id)[-1].id)
+        """The new mark is selected. The view and the tool stay, since more marks usually follow."""
+        mark, workspace, viewer = self._mark, self._workspace, self._viewer
+        tool, seen = viewer.tool, viewer.box.viewRect()
+        if not workspace.apply(edits.AddMarks(mark, [outline])):
+            return
+        workspace.show(workspace.case.marks_on(mark.image_id)[-1].id)
+        viewer.use_tool(tool)
+        if not (mark.analysis.adjustments.rotation or mark.analysis.adjustments.mirror):
+            viewer.stop_fitting()
+            viewer.box.setRange(seen, padding=0)
 
     def _redraw(self) -> None:
         def drawn(outline: list[Point]) -> None:

@@ -14,6 +14,7 @@ from workstation.core.maps import Box
 from workstation.drawing.shapes import Strokes
 
 _LINE_WIDTH, _EDGE_WIDTH, _MOST_WIDE_LINES = 1.5, 1.6, 500
+_WIDEST_NAME = 180
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
     3: QImage.Format.Format_RGB888,
@@ -88,8 +89,21 @@ class Raster(pg.GraphicsObject):
             painter.drawImage(to_item.mapRect(QRectF(drawn)), to_qimage(part))
 
 
+def _name_line(painter: QPainter, name: str, path: QPainterPath) -> None:
+    """On a plate in its top left corner, and upright however the view is turned."""
+    corner, metrics = painter.worldTransform().map(path).boundingRect().topLeft(), painter.fontMetrics()
+    if text := metrics.elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME):
+        painter.save()
+        painter.resetTransform()
+        plate = QRectF(corner.x(), corner.y(), metrics.horizontalAdvance(text) + 10, metrics.height() + 2)
+        painter.fillRect(plate, QColor(0, 0, 0, 165))
+        painter.setPen(Qt.GlobalColor.white)
+        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+        painter.restore()
+
+
 class Sketch(pg.GraphicsObject):
-    """Lines of constant width on screen, each with a pale edge so that it shows on any ground."""
+    """Lines of constant width on screen, each with an edge so that it shows on any ground."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -113,10 +127,12 @@ class Sketch(pg.GraphicsObject):
         for paths, strokes in self._strokes:
             visible = [path for path in paths if seen.intersects(path.controlPointRect().adjusted(-1, -1, 1, 1))]
             colour, weight = QColor(*strokes.colour), _LINE_WIDTH * strokes.weight
-            pens = [(QColor(255, 255, 255, 170), weight + _EDGE_WIDTH), (colour, weight)]
+            pens = [(QColor(*strokes.edge), weight + _EDGE_WIDTH), (colour, weight)]
             for ink, width in pens if len(visible) < _MOST_WIDE_LINES else [(colour, 0)]:  # hairlines are far faster
                 pen = QPen(ink, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
                 pen.setCosmetic(True)
                 painter.setPen(pen)
                 for path in visible:
                     painter.drawPath(path)
+            for name, path in zip(strokes.names, paths, strict=False):
+                _name_line(painter, name, path)

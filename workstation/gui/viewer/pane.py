@@ -4,7 +4,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QTransform
 
 from workstation.core.maps import Box
 from workstation.core.scale import Scale, round_length
@@ -91,6 +91,12 @@ class Pane(pg.GraphicsView):
             self.tool.release(self._pointer(event))
         else:
             super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.tool and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.tool.confirm()
+        else:
+            super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)

@@ -30,7 +30,8 @@ class Stage(QWidget):
             viewer.hovered.connect(self._describe_point)
             viewer.left.connect(lambda: self.pointed.emit(""))
         workspace.changed.connect(self._refresh)
-        workspace.leaving_mark.connect(lambda: self.viewer.use_tool(None))
+        workspace.changed.connect(self._put_tool_down_on_leaving)
+        self._tool_is_for: object = None
 
     def set_side_by_side(self, is_on: bool) -> None:
         self.bare.setVisible(is_on)
@@ -43,6 +44,14 @@ class Stage(QWidget):
     def show_original(self, is_on: bool) -> None:
         for viewer in (self.viewer, self.bare):
             viewer.show_original(is_on)
+
+    def _put_tool_down_on_leaving(self) -> None:
+        """But not on an undo, nor when something is saved."""
+        case, mark = self._workspace.case, self._workspace.mark
+        place = case, case.examiner, mark and mark.id
+        if place != self._tool_is_for:
+            self._tool_is_for = place
+            self.viewer.use_tool(None)
 
     def _refresh(self) -> None:
         workspace = self._workspace

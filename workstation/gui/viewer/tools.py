@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workstation.core.levels import MINUTIA_COLOUR
+from workstation.core.minutia import Point
 from workstation.drawing.shapes import Strokes
 from workstation.gui.viewer.items import Sketch
-
-Point = tuple[float, float]
 
 
 class Pointer(NamedTuple):
@@ -60,6 +59,9 @@ class Tool:
         self._sketch.set_strokes()
         self.move(pointer)
 
+    def confirm(self) -> None:
+        """Enter was pressed."""
+
 
 class RectangleTool(Tool):
     hint = "Drag a rectangle around the mark. Esc cancels."
@@ -74,7 +76,7 @@ class RectangleTool(Tool):
 
 
 class PolygonTool(Tool):
-    hint = "Click each corner; double-click the last. Right-click takes one back. Esc cancels."
+    hint = "Click each corner, then press Enter. Right-click takes one back. Esc cancels."
 
     def press(self, pointer: Pointer) -> None:
         if len(self._points) >= 3 and pointer.is_on(self._points[0]):
@@ -83,6 +85,9 @@ class PolygonTool(Tool):
             super().press(pointer)
 
     def double_press(self, pointer: Pointer) -> None:
+        self.confirm()
+
+    def confirm(self) -> None:
         if len(self._points) >= 3:
             self._finish(self._points)
 

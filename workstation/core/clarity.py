@@ -1,0 +1,126 @@
+"""The clarity map of the Extended Feature Set: a person's judgement, and nothing to do with the model's levels."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import cv2
+import numpy as np
+
+from workstation.core.maps import Box
+from workstation.core.minutia import Point
+
+CELL_MM = 0.2
+# By code, from 0 to 5.
+COLOURS = ((0, 0, 0), (255, 0, 0), (255, 255, 0), (0, 255, 0), (0, 0, 255), (0, 240, 240))
+COLOUR_NAMES = ("black", "red", "yellow", "green", "blue", "aqua")
+MEANINGS = (
+    "Background",
+    "Ridges, but doubtful flow",
+    "Flow, but doubtful minutiae",
+    "Clear minutiae",
+    "Clear ridge edges",
+    "Clear pores",
+)
+_LETTERS = "ABCDEF"
+_ROW = re.compile(r"([0-9]{0,5}[A-F])*")
+_MOST_CELLS = 25_000_000
+_FRACTION_BITS = 4
+
+
+def encode_runs(codes: Iterable[int]) -> str:
+    """As field 9.308 does it: 0, 0, 0, 0, 2, 3, 3 is "4AC2D"."""
+    runs = ((len(list(run)), _LETTERS[code]) for code, run in groupby(codes))
+    return "".join(f"{length}{letter}" if length > 1 else letter for length, letter in runs)
+
+
+def decode_runs(rows: Sequence[str]) -> np.ndarray:
+    """Short rows end in background."""
+    if not all(map(_ROW.fullmatch, rows)):
+        raise ValueError("not run-length codes")
+    runs = [[(int(length or 1), letter) for length, letter in re.findall("([0-9]*)(.)", row)] for row in rows]
+    width = max((sum(length for length, _ in row) for row in runs), default=0)
+    if width * len(rows) > _MOST_CELLS:
+        raise ValueError("too large")
+    codes = np.zeros((len(rows), width), np.uint8)
+    for cells, row in zip(codes, runs, strict=True):
+        start = 0
+        for length, letter in row:
+            cells[start : start + length] = _LETTERS.index(letter)
+            start += length
+    return codes
+
+
+@dataclass(frozen=True)
+class Clarity:
+    """Square cells of `cell` pixels, the first with its top left corner at `left`, `top`. All else is background."""
+
+    left: float
+    top: float
+    cell: float
+    rows: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, left: float, top: float, cell: float, codes: np.ndarray) -> "Clarity | None":
+        """Without its empty margins, and None if it is all background."""
+        if not codes.any():
+            return None
+        used = Box(*cv2.boundingRect(codes))
+        rows = tuple(map(encode_runs, codes[used.slices].tolist()))
+        return cls(left + used.x * cell, top + used.y * cell, cell, rows)
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        return decode_runs(self.rows)
+
+    def codes_at(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        bordered = np.pad(self.codes, 1)
+        row = np.clip(np.floor((y - self.top) / self.cell) + 1, 0, bordered.shape[0] - 1).astype(int)
+        column = np.clip(np.floor((x - self.left) / self.cell) + 1, 0, bordered.shape[1] - 1).astype(int)
+        return bordered[row, column]
+
+    def over(self, box: Box) -> tuple[float, float, np.ndarray]:
+        """The corner and the codes of this map's grid, cut or extended to cover `box`."""
+        left = self.left + math.floor((box.x - 0.5 - self.left) / self.cell) * self.cell
+        top = self.top + math.floor((box.y - 0.5 - self.top) / self.cell) * self.cell
+        x = np.arange(left, box.x + box.width - 0.5, self.cell) + self.cell / 2
+        y = np.arange(top, box.y + box.height - 0.5, self.cell) + self.cell / 2
+        return left, top, self.codes_at(x[None], y[:, None])
+
+    def within(self, box: Box) -> "Clarity | None":
+        left, top, codes = self.over(box)
+        return Clarity.of(left, top, self.cell, codes)
+
+    def painted(self, box: Box, stroke: Sequence[Point], radius: float, code: int) -> "Clarity | None":
+        """With a round brush drawn along `stroke`, inside `box`."""
+        left, top, codes = self.over(box)
+        in_cells = (np.array([stroke[0], *stroke]) - (left, top)) / self.cell - 0.5
+        path = np.rint(in_cells * 2**_FRACTION_BITS).astype(np.int32)
+        width = max(round(2 * radius / self.cell), 1)
+        cv2.polylines(codes, [path], False, code, width, cv2.LINE_8, _FRACTION_BITS)
+        return Clarity.of(left, top, self.cell, codes)
+
+    def share_like(self, other: "Clarity") -> float:
+        """How much of what is painted here has the same code there."""
+        rows, columns = np.nonzero(self.codes)
+        there = other.codes_at(self.left + (columns + 0.5) * self.cell, self.top + (rows + 0.5) * self.cell)
+        return float(np.mean(there == self.codes[rows, columns]))
+
+    def borders(self, code: int | None = None) -> list[np.ndarray]:
+        """Closed lines through the outermost cells of each patch with this code, or of all that is painted."""
+        patches = self.codes > 0 if code is None else self.codes == code
+        found = cv2.findContours(patches.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        return [(np.vstack([line[:, 0], line[0]]) + 0.5) * self.cell + (self.left, self.top) for line in found]
+
+    def areas_in_words(self, pixels_per_mm: float | None) -> str:
+        """In square millimetres, or without a scale as shares of all that is painted."""
+        cells = np.bincount(self.codes.ravel(), minlength=len(COLOURS))[1:]
+        if pixels_per_mm:
+            areas = [f"{count * (self.cell / pixels_per_mm) ** 2:.1f} mm²" for count in cells]
+        else:
+            areas = [f"{count / cells.sum():.0%}" for count in cells]
+        named = zip(COLOUR_NAMES[1:], areas, cells, strict=True)
+        return ", ".join(f"{name} {area}" for name, area, count in named if count)
