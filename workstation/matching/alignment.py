@@ -41,7 +41,8 @@ def _moments(probe: Probe, batch: Batch, pairs: Pairs) -> np.ndarray:
     own, theirs = probe.places, batch.places.take(pairs.partners)
     cross = theirs * own.conj()
     turn = batch.directions.take(pairs.partners) * probe.template.directions.conj()
-    terms = 1, own.real, own.imag, squared(own), theirs.real, theirs.imag, cross.real, cross.imag, turn.real, turn.imag
+    terms = [np.ones_like(own.real), own.real, own.imag, squared(own)]
+    terms += [part for numbers in (theirs, cross, turn) for part in (numbers.real, numbers.imag)]
     moments = np.empty((len(terms), *pairs.trust.shape), np.float32)
     trust = pairs.trust + TINY
     for moment, term in zip(moments, terms, strict=True):

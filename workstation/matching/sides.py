@@ -57,13 +57,10 @@ class Batch:
         self.clarity = self._rows([one.clarity for one in prints])
         self.grids = Grids([one.ridges.cells for one in prints])
 
-        descriptors = np.zeros((*self.present.shape, len(probe.descriptors)), np.float32)
-        for row, one in zip(descriptors, prints, strict=True):
-            row[: len(one)] = one.descriptors
-        # Prints x their minutiae x the mark's.
-        self.likeness = (descriptors.reshape(self.present.size, -1) @ probe.descriptors).reshape(
-            *self.present.shape, -1
-        )
+        # Prints x their minutiae x the mark's. One print at a time stays in the processor's cache.
+        self.likeness = np.zeros((*self.present.shape, len(probe.places)), np.float32)
+        for rows, one in zip(self.likeness, prints, strict=True):
+            np.dot(one.descriptors.astype(np.float32), probe.descriptors, out=rows[: len(one)])
         self._row_starts = np.arange(0, self.present.size, self.present.shape[1])[:, None]
 
     def _rows(self, values: list[np.ndarray], filling: float = 0) -> np.ndarray:
