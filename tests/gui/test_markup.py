@@ -36,8 +36,7 @@ def reveal(user):
     user.answer("Reveal")
 
 
-def test_points_are_added_moved_turned_restyled_and_undone(user, case_path):
-    user.open(case_path)
+def add_move_turn_restyle_and_undo(user):
     panel = user.window.markup_panel
     user.menu("Mark minutiae")
     user.click(50, 50)
@@ -69,11 +68,12 @@ def test_points_are_added_moved_turned_restyled_and_undone(user, case_path):
     assert [point.type for point in own(user).singularities] == ["core"]
 
 
-def test_adopted_points_keep_their_source_and_an_unknown_type(user, fingermark, case_path, tmp_path):
+def test_points_are_edited_and_adopted_with_their_source_and_an_unknown_type(user, fingermark, case_path, tmp_path):
     points = [Minutia(x, 30, 90, "other") for x in (100, 200, 300)]
     written(tmp_path / "sent.xyt", templates.write_xyt(points, 512))
     fingermark("case", "add", case_path, save(tmp_path / "sent.png", pixels("clear-print")))
     user.open(case_path)
+    add_move_turn_restyle_and_undo(user)
     user.workspace.show(4)
     user.settle()
     adopt = user.window.markup_panel.adopt
@@ -83,7 +83,7 @@ def test_adopted_points_keep_their_source_and_an_unknown_type(user, fingermark, 
     double_click(user, 200, 30)
     user.menu("Adopt the imported points")
     assert [(m.x, m.type, m.colour, m.adopted) for m in own(user).minutiae] == [
-        (200, "other", "green", "imported"),
+        (200, "other", "red", "imported"),
         (100, "other", "yellow", "imported"),
         (300, "other", "yellow", "imported"),
     ]
@@ -103,55 +103,7 @@ def describe_and_paint(user):
     user.drag((100, 100), (300, 100))
 
 
-def test_a_description_and_a_clarity_map_are_kept_shown_and_locked_by_signing(user, fingermark, case_path, tmp_path):
-    user.open(case_path)
-    describe_and_paint(user)
-    drawn, layers = own(user), user.workspace.layers
-    assert drawn.description == Description(45, 15, ("left_loop",), (33,), "dark", "possibly")
-    assert drawn.clarity.codes_at(np.array([200, 200, 350]), np.array([100, 140, 100])).tolist() == [4, 0, 0]
-    assert layers.is_on["clarity"] and not layers.is_on["levels"]
-    layers.set_opacity("clarity", 100)
-    assert (user.colour_at(200, 100), user.colour_at(200, 300)) == (clarity.COLOURS[4], clarity.COLOURS[0])
-    user.menu("Quality map")
-    assert not layers.is_on["clarity"]
-    user.menu("Turn upright")
-    start, tip = user.at(200, 300), user.at(300, 200)
-    assert abs(tip.x() - start.x()) <= 1 and tip.y() < start.y()
-
-    user.choosing(tmp_path / "overlay.png")
-    user.menu("Overlay as PNG or TIFF")
-    user.settle()
-    red, _, blue = np.asarray(Image.open(tmp_path / "overlay.png"), int)[75:125, 200].T
-    assert (blue - red).max() > 150
-    fingermark("report", case_path, "--mark", 1, "--examiner", "Ann", "-o", tmp_path / "report.pdf")
-    words = " ".join(pdf_pages(tmp_path / "report.pdf"))
-    assert all(part in words for part in ("45° clockwise", "Left-slant loop; blind", "Right hypothenar", "blue 2"))
-
-    pick(user.window.record_panel.choices["value"], "identification")
-    user.menu("Sign my analysis")
-    user.answer("Sign")
-    assert not user.pane.tool and not user.window.commands.named["Paint clarity"].isEnabled()
-    with Case(case_path, "Ann") as case:
-        assert case.mark(1).analysis.signature.analysis.markup == drawn
-
-
-def test_a_new_outline_is_selected_and_labelled_and_enter_closes_a_polygon(user):
-    user.open(sample("lift-card"))
-    user.menu("New mark: polygon")
-    for corner in ((40, 60), (520, 80), (300, 560)):
-        user.click(*corner)
-    user.qtbot.keyClick(user.pane, Qt.Key.Key_Return)
-    assert len(user.workspace.mark.outline) == 3
-    user.menu("New mark: rectangle")
-    user.drag((620, 80), (1060, 560))
-    user.settle()
-    scene = user.workspace.scene
-    assert (scene.label, [label for label, _ in scene.neighbours]) == ("3: region 2", ["2: region 1"])
-    assert [mark.id for mark in user.window.worklist.selected()] == [3] and scene.box.x == pytest.approx(620, abs=2)
-
-
-def test_the_dialog_shows_what_is_sent_and_asks_for_a_surname(user, case_path, tmp_path):
-    user.open(case_path)
+def send_what_the_dialog_shows(user, tmp_path):
     user.menu("Mark minutiae")
     user.drag((100, 200), (140, 160))
     user.menu("Search file for an AFIS")
@@ -178,4 +130,54 @@ def test_the_dialog_shows_what_is_sent_and_asks_for_a_surname(user, case_path, t
     dialog.save_button.click()
     back = ImageFile.open(tmp_path / "search.lffs").image()
     assert np.array_equal(back.pixels, shown.pixels) and back.imported.origins[0].person.surname == "Lee"
+    assert back.imported.description == Description(90, 15, ("left_loop",), (33,), "", "possibly")
     assert "features mine" in user.workspace.case.trail()[-1].cells()[-1]
+
+
+def test_a_description_and_a_clarity_map_are_shown_sent_and_locked_by_signing(user, fingermark, case_path, tmp_path):
+    user.open(case_path)
+    describe_and_paint(user)
+    drawn, layers = own(user), user.workspace.layers
+    assert drawn.description == Description(45, 15, ("left_loop",), (33,), "dark", "possibly")
+    assert drawn.clarity.codes_at(np.array([200, 200, 350]), np.array([100, 140, 100])).tolist() == [4, 0, 0]
+    assert layers.is_on["clarity"] and not layers.is_on["levels"]
+    layers.set_opacity("clarity", 100)
+    assert (user.colour_at(200, 100), user.colour_at(200, 300)) == (clarity.COLOURS[4], clarity.COLOURS[0])
+    user.menu("Quality map")
+    assert not layers.is_on["clarity"]
+    user.menu("Turn upright")
+    start, tip = user.at(200, 300), user.at(300, 200)
+    assert abs(tip.x() - start.x()) <= 1 and tip.y() < start.y()
+
+    user.choosing(tmp_path / "overlay.png")
+    user.menu("Overlay as PNG or TIFF")
+    user.settle()
+    red, _, blue = np.asarray(Image.open(tmp_path / "overlay.png"), int)[75:125, 200].T
+    assert (blue - red).max() > 150
+    fingermark("report", case_path, "--mark", 1, "--examiner", "Ann", "-o", tmp_path / "report.pdf")
+    words = " ".join(pdf_pages(tmp_path / "report.pdf"))
+    assert all(part in words for part in ("45° clockwise", "Left-slant loop; blind", "Right hypothenar", "blue 2"))
+
+    send_what_the_dialog_shows(user, tmp_path)
+    drawn = own(user)
+    pick(user.window.record_panel.choices["value"], "identification")
+    user.menu("Sign my analysis")
+    user.answer("Sign")
+    assert not user.pane.tool and not user.window.commands.named["Paint clarity"].isEnabled()
+    with Case(case_path, "Ann") as case:
+        assert case.mark(1).analysis.signature.analysis.markup == drawn
+
+
+def test_a_new_outline_is_selected_and_labelled_and_enter_closes_a_polygon(user):
+    user.open(sample("lift-card"))
+    user.menu("New mark: polygon")
+    for corner in ((40, 60), (520, 80), (300, 560)):
+        user.click(*corner)
+    user.qtbot.keyClick(user.pane, Qt.Key.Key_Return)
+    assert len(user.workspace.mark.outline) == 3
+    user.menu("New mark: rectangle")
+    user.drag((620, 80), (1060, 560))
+    user.settle()
+    scene = user.workspace.scene
+    assert (scene.label, [label for label, _ in scene.neighbours]) == ("3: region 2", ["2: region 1"])
+    assert [mark.id for mark in user.window.worklist.selected()] == [3] and scene.box.x == pytest.approx(620, abs=2)

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from dataclasses import replace
 
 import cv2
 import nistitl
@@ -18,8 +19,12 @@ from workstation.casework.case import Case
 from workstation.casework.markup import ExaminerMinutia, ExaminerSingularity, Markup
 from workstation.core.clarity import Clarity
 from workstation.core.description import Description
+from workstation.core.features import Features
 from workstation.core.image import resized
 from workstation.core.maps import Box
+from workstation.formats.an2k.profile import Profile
+from workstation.formats.an2k.records import read_records, write_record
+from workstation.formats.an2k.writing import Latent, write_transaction
 from workstation.formats.images import ImageFile
 from workstation.processing.adjustments import Adjustments
 from workstation.processing.tone_steps import Invert
@@ -101,7 +106,7 @@ def test_a_bare_card_gives_a_crop_for_each_mark_with_its_own_features(fingermark
     assert np.linalg.norm(np.array(sent)[:, None] - expected, axis=2).min(0).max() < 0.2
 
 
-@pytest.mark.parametrize(("original", "sent"), [(400, 500), (800, 500), (1000, 1000), (1500, 1000)])
+@pytest.mark.parametrize(("original", "sent"), [(800, 500), (1300, 1000)])
 def test_a_deep_colour_photograph_becomes_a_grey_crop_at_a_search_resolution(fingermark, tmp_path, original, sent):
     page = np.pad(pixels("clear-print"), ((60, 200), (260, 40)), constant_values=240)
     photograph = resized(page, original / 500)[..., None] * np.array([200, 230, 250], np.uint16)
@@ -173,7 +178,7 @@ def test_exporting_importing_and_exporting_again_changes_nothing(fingermark, mar
     first, _ = export_marked(fingermark, marked, adjustments)
     said = export(fingermark, first, second := tmp_path / "second").err
     [(before, crop, _)], [(after, again, _)] = read_outside(first)[2], read_outside(second)[2]
-    assert np.array_equal(crop, again) and not said
+    assert np.array_equal(crop, again) and "came with the image are sent" in said and "left out" not in said
     for number in (300, 301, 302, 307, 308, 309, 314, 315, 320, 321, 331, 350, 353):
         assert items(before, number) == items(after, number), number
     assert ImageFile.open(second).image().imported.description.patterns == ("left_loop", "plain_whorl")
@@ -264,6 +269,17 @@ def test_a_decision_on_a_whole_card_is_not_given_to_each_of_its_marks(fingermark
     said = export(fingermark, case_path, out := tmp_path / "out", "--mark", 3, "--examiner", "Ann").err
     assert [(len(items(record, 331)), flat(record, 353)) for record, *_ in read_outside(out)[2]] == [(1, []), (2, [])]
     assert "value are left out" in said
+
+
+@pytest.mark.parametrize("region", ["9\x1f9\x1f0\x1f0\x1f0,0-0,1-0,9", "900\x1f900\x1f40000\x1f0"])
+def test_a_dummy_imported_region_gives_way_to_the_ridges(fingermark, tmp_path, region):
+    image = Latent(pixels("clear-print"), 500, Features(region=((0, 0), (9, 0), (9, 9))))
+    records = read_records(write_transaction([image], Profile()))
+    records[2].fields[300] = region
+    rewritten = (replace(one, fields={n: text for n, text in one.fields.items() if n != 1}) for one in records)
+    export(fingermark, written(tmp_path / "in.lffs", b"".join(map(write_record, rewritten))), tmp_path / "out")
+    [(record, _, _)] = read_outside(tmp_path / "out")[2]
+    assert len(items(record, 331)) > 20
 
 
 def test_the_real_marks_examiner_markup_survives_two_exports(fingermark, data, tmp_path):

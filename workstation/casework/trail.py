@@ -15,7 +15,8 @@ WITHHELD = "(withheld: blind scoring)"
 # Any other field is withheld while blind, so that a new one cannot leak by oversight.
 _SHARED_FIELDS = {"image": ("source", "scale", "exhibit"), "mark": ("image", "listed", "outline", "label", "exhibit")}
 _SHARED_KINDS = ("case", "exhibit", "output", known_forms.PERSON, known_forms.PRINT)
-_SAID_ELSEWHERE = ("entry", "analysis")  # a stamp's own number, and the copy that a signature keeps
+# A stamp's own number, the copy that a signature keeps, and the cells of a clarity map, which the report draws.
+_SAID_ELSEWHERE = ("entry", "analysis", "rows")
 
 
 def _in_words(value: Any) -> str:

@@ -27,7 +27,6 @@ MEANINGS = (
 )
 _LETTERS = "ABCDEF"
 _ROW = re.compile(r"([0-9]{0,5}[A-F])*")
-_MOST_CELLS = 25_000_000
 _FRACTION_BITS = 4
 
 
@@ -37,13 +36,13 @@ def encode_runs(codes: Iterable[int]) -> str:
     return "".join(f"{length}{letter}" if length > 1 else letter for length, letter in runs)
 
 
-def decode_runs(rows: Sequence[str]) -> np.ndarray:
+def decode_runs(rows: Sequence[str], most_cells: float = math.inf) -> np.ndarray:
     """Short rows end in background."""
     if not all(map(_ROW.fullmatch, rows)):
         raise ValueError("not run-length codes")
     runs = [[(int(length or 1), letter) for length, letter in re.findall("([0-9]*)(.)", row)] for row in rows]
     width = max((sum(length for length, _ in row) for row in runs), default=0)
-    if width * len(rows) > _MOST_CELLS:
+    if width * len(rows) > most_cells:
         raise ValueError("too large")
     codes = np.zeros((len(rows), width), np.uint8)
     for cells, row in zip(codes, runs, strict=True):
@@ -82,26 +81,26 @@ class Clarity:
         column = np.clip(np.floor((x - self.left) / self.cell) + 1, 0, bordered.shape[1] - 1).astype(int)
         return bordered[row, column]
 
-    def over(self, box: Box) -> tuple[float, float, np.ndarray]:
-        """The corner and the codes of this map's grid, cut or extended to cover `box`."""
-        left = self.left + math.floor((box.x - 0.5 - self.left) / self.cell) * self.cell
-        top = self.top + math.floor((box.y - 0.5 - self.top) / self.cell) * self.cell
-        x = np.arange(left, box.x + box.width - 0.5, self.cell) + self.cell / 2
-        y = np.arange(top, box.y + box.height - 0.5, self.cell) + self.cell / 2
-        return left, top, self.codes_at(x[None], y[:, None])
-
     def within(self, box: Box) -> "Clarity | None":
-        left, top, codes = self.over(box)
-        return Clarity.of(left, top, self.cell, codes)
+        """The cells whose centres lie in `box`."""
+        rows, columns = self.codes.shape
+        x = self.left + (np.arange(columns) + 0.5) * self.cell - (box.x - 0.5)
+        y = self.top + (np.arange(rows) + 0.5) * self.cell - (box.y - 0.5)
+        is_inside = ((y >= 0) & (y < box.height))[:, None] & (x >= 0) & (x < box.width)
+        return Clarity.of(self.left, self.top, self.cell, self.codes * is_inside)
 
     def painted(self, box: Box, stroke: Sequence[Point], radius: float, code: int) -> "Clarity | None":
         """With a round brush drawn along `stroke`, inside `box`."""
-        left, top, codes = self.over(box)
-        in_cells = (np.array([stroke[0], *stroke]) - (left, top)) / self.cell - 0.5
-        path = np.rint(in_cells * 2**_FRACTION_BITS).astype(np.int32)
-        width = max(round(2 * radius / self.cell), 1)
-        cv2.polylines(codes, [path], False, code, width, cv2.LINE_8, _FRACTION_BITS)
-        return Clarity.of(left, top, self.cell, codes)
+        path = np.clip([stroke[0], *stroke], box.corners[0] - radius, box.corners[2] + radius)
+        in_cells, reach = (path - (self.left, self.top)) / self.cell - 0.5, radius / self.cell
+        before = np.ceil(np.maximum(reach + 1 - in_cells.min(0), 0)).astype(int)
+        after = np.ceil(np.maximum(in_cells.max(0) + reach + 2 - self.codes.shape[::-1], 0)).astype(int)
+        codes = np.pad(self.codes, np.column_stack([before, after])[::-1])
+        fixed_point = np.rint((in_cells + before) * 2**_FRACTION_BITS).astype(np.int32)
+        cv2.polylines(codes, [fixed_point], False, code, max(round(2 * reach), 1), cv2.LINE_8, _FRACTION_BITS)
+        left, top = ((self.left, self.top) - before * self.cell).tolist()
+        whole = Clarity.of(left, top, self.cell, codes)
+        return whole and whole.within(box)
 
     def share_like(self, other: "Clarity") -> float:
         """How much of what is painted here has the same code there."""

@@ -145,7 +145,7 @@ def _left_out(mark: Mark, source: str) -> list[str]:
 
 def choose_features(mark: Mark, assessed: Assessed, source: str, person: Person) -> Chosen:
     """With no `source`, the first to have minutiae of the examiner's, the imported and the machine's."""
-    source = source or _usual_source(mark)
+    asked, source = source, source or _usual_source(mark)
     if source == "mine":
         features = _mine(mark, assessed, person)
     elif source == "imported":
@@ -154,4 +154,7 @@ def choose_features(mark: Mark, assessed: Assessed, source: str, person: Person)
         features = _machines(mark, assessed)
     else:
         features = Features()
-    return Chosen(source, _with_judgements(features, mark, assessed, person, source), _left_out(mark, source))
+    remarks = _left_out(mark, source)
+    if source == "imported" and not asked:
+        remarks.insert(0, "The features that came with the image are sent, and not the machine's.")
+    return Chosen(source, _with_judgements(features, mark, assessed, person, source), remarks)

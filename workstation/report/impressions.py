@@ -17,6 +17,7 @@ from workstation.core.outlines import JUST_OUTSIDE_MM, distance_outside
 
 _ROOM_MM = 0.25  # around a point that the region is widened for
 _WHOLE_IMAGE = 0.98
+_LEAST_REGION = 32 * 32  # pixels; some writers give a dummy
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,11 @@ def _stated_region(mark: Mark, features: Features, is_card: bool) -> ArrayLike |
         return mark.outline
     if not features.region:
         return None
-    share = cv2.contourArea(np.array(features.region, np.float32)) / (mark.source.width * mark.source.height)
-    return None if is_card and share > _WHOLE_IMAGE else features.region
+    image = mark.source.box
+    corners = np.clip(features.region, 0, image[2:]).astype(np.float32)
+    if cv2.contourArea(corners) < _LEAST_REGION:
+        return None
+    return None if is_card and cv2.contourArea(corners) > _WHOLE_IMAGE * image.width * image.height else corners
 
 
 def _found_region(box: Box, features: Features) -> np.ndarray:

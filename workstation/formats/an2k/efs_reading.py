@@ -13,6 +13,7 @@ from workstation.formats.an2k.type_9 import FieldReader, known_positions, whole
 
 _DIGITS_AS_LETTERS = str.maketrans("012345", "ABCDEF")
 _CELL_SIZES = range(1, 100)
+_MOST_CELLS = 2500**2  # the largest region, in the usual cells
 _METHODS = ("AUTO", "REV", "EDIT", "MAN")
 Name = TypeVar("Name")
 Code = TypeVar("Code")
@@ -95,7 +96,8 @@ class _Places:
         cell, coding = form
         rows = [items[0].upper() for items in self._fields.subfields(Field.CLARITY)]
         try:
-            codes = decode_runs(rows if coding == "RLE" else [row.translate(_DIGITS_AS_LETTERS) for row in rows])
+            runs = rows if coding == "RLE" else [row.translate(_DIGITS_AS_LETTERS) for row in rows]
+            codes = decode_runs(runs, _MOST_CELLS)
         except ValueError:
             self._fields.read_fields.discard(Field.CLARITY)
             return None

@@ -22,9 +22,8 @@ class Brush(Tool):
         return self._marker.brush_mm * self._marker.pixels_per_mm / 2
 
     def _painted(self, before: Clarity | None, code: int) -> Clarity | None:
-        box = self._marker.mark.box
-        blank = Clarity(box.x - 0.5, box.y - 0.5, CELL_MM * self._marker.pixels_per_mm)
-        return (before or blank).painted(box, self._points, self._radius, code)
+        blank = Clarity(*self._points[0], CELL_MM * self._marker.pixels_per_mm)
+        return (before or blank).painted(self._marker.mark.box, self._points, self._radius, code)
 
     def press(self, pointer: Pointer) -> None:
         self._points = [pointer[:2]]

@@ -5,7 +5,15 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from workstation.casework.edits import Adjust
-from workstation.core.description import MIRRORINGS, MOST_PATTERNS, PATTERNS, POSITIONS, RIDGE_TONES, UPRIGHT
+from workstation.core.description import (
+    MIRRORINGS,
+    MOST_PATTERNS,
+    PATTERNS,
+    POSITIONS,
+    RIDGE_TONES,
+    UPRIGHT,
+    USUAL_UNCERTAINTY,
+)
 from workstation.core.placement import Placement
 from workstation.gui.marking.marker import Marker
 from workstation.gui.marking.several_of import SeveralOf
@@ -23,7 +31,7 @@ class DescriptionForm(QWidget):
         self.uncertainty = choice({degrees: f"±{degrees}°" for degrees in _UNCERTAINTIES})
         self.uncertainty.setAccessibleName("Uncertainty of the orientation")
         self.upright_button = button("Turn upright", self.turn_upright)
-        self.forget_button = button("Clear", lambda: marker.describe(up=None))
+        self.forget_button = button("Clear", lambda: marker.describe(up=None, uncertainty=USUAL_UNCERTAINTY))
         self.patterns, self.positions = SeveralOf(PATTERNS, MOST_PATTERNS), SeveralOf(POSITIONS, _MOST_POSITIONS)
         self.ridges, self.mirrored = (choice({"": _NOT_STATED, **options}) for options in (RIDGE_TONES, MIRRORINGS))
         of_the_skin = {"Pattern": self.patterns, "Finger or palm": self.positions}
