@@ -93,6 +93,15 @@ def _describe(case: Case, path: str, file: ImageFile, index: int, image: MarkIma
     return _Image(source, imported if image.import_note else None, bytes(thumbnail))
 
 
+def _about_prints(case: Case, file: ImageFile, as_prints: set[int]) -> str:
+    if as_prints:
+        return f"Left out, since the case holds them as known prints: {len(as_prints)} of its {file.count} images."
+    impressions = map(file.impression, range(file.count))
+    if case.path and any(one.position and not one.is_latent for one in impressions):
+        return "Its record calls some images prints. Add it as known prints, and those leave the worklist."
+    return ""
+
+
 def add_file(case: Case, path: str, scale: Scale | None = None, exhibit: str = "") -> Added:
     """One mark for each image in the file."""
     try:
@@ -101,8 +110,9 @@ def add_file(case: Case, path: str, scale: Scale | None = None, exhibit: str = "
         return Added(failures=[f"{path}: {error}"])
     held = _held(case, path, file.sha256)
     known = {mark.source.index for mark in held if mark.source.edition == file.edition}
+    as_prints = {one.source.index for one in case.known.prints() if one.source.sha256 == file.sha256}
     images, failures = [], []
-    for index in sorted(set(range(file.count)) - known):
+    for index in sorted(set(range(file.count)) - known - as_prints):
         try:
             images.append(_describe(case, path, file, index, file.image(index)))
         except UnreadableFileError as error:
@@ -111,7 +121,8 @@ def add_file(case: Case, path: str, scale: Scale | None = None, exhibit: str = "
     if images:
         case.apply(adding)
     held = [mark for mark in _held(case, path, file.sha256) if mark.id not in adding.added]
-    return Added(list(map(case.mark, adding.added)), held, failures, file.remark and f"{path}: {file.remark}")
+    remark = " ".join(filter(None, [file.remark, _about_prints(case, file, as_prints)]))
+    return Added(list(map(case.mark, adding.added)), held, failures, remark and f"{path}: {remark}")
 
 
 def add_files(

@@ -58,6 +58,7 @@ class Mark:
     _is_case_open: bool
     _fields: Fields
     _image_fields: Fields
+    _compared_by: tuple[str, ...]
 
     def _field(self, name: str) -> Any:
         return self._fields.get((name, ""))
@@ -155,7 +156,7 @@ class Mark:
 
     @property
     def worked_on_by(self) -> list[str]:
-        return list(self._everyones)
+        return list(dict.fromkeys([*self._everyones, *self._compared_by]))
 
     @property
     def signed_by(self) -> list[str]:

@@ -12,13 +12,14 @@ from workstation.core.minutia import Minutia, MinutiaType, Singularity
 
 # Whose a point was before the examiner took it for their own.
 Adopted = Literal["", "machine", "imported"]
-_CONFIDENCES = {"green": 0.9, "yellow": 0.6, "red": 0.3}
+LATE = "orange"  # of a minutia that was marked after known prints had been shown
+_CONFIDENCES = {"green": 0.9, "yellow": 0.6, "red": 0.3, LATE: 0.6}
 _ADOPTED_WORDS = {"machine": "adopted from the machine", "imported": "adopted from imported markup"}
 
 
 @dataclass(frozen=True)
 class ExaminerMinutia:
-    """`colour` is the examiner's confidence."""
+    """`colour` is the examiner's confidence, or else `LATE`."""
 
     x: float
     y: float
@@ -92,7 +93,9 @@ class Markup:
     def in_words(self, pixels_per_mm: float | None) -> dict[str, str]:
         """By subject, and empty where nothing is marked."""
         colours = [minutia.colour for minutia in self.minutiae]
-        by_colour = ", ".join(f"{colours.count(colour)} {colour}" for colour in _CONFIDENCES)
+        by_colour = ", ".join(f"{colours.count(colour)} {colour}" for colour in _CONFIDENCES if colour != LATE)
+        if LATE in colours:
+            by_colour += f", {colours.count(LATE)} {LATE} (marked after known prints were shown)"
         singularities = Features(singularities=self.singularities).points_in_words()
         return {
             "Minutiae": _with_adoptions(by_colour, self.minutiae) if self.minutiae else "",

@@ -76,7 +76,7 @@ class View:
         image_fields = self._store.fields("image", fields["image", ""])
         exhibit = self._exhibit(fields["exhibit", ""]) if fields.get(("exhibit", "")) else None
         examiner, is_case_open = self.examiner if self.path else "", self.is_unblinded or not self.is_blind
-        basis = examiner, exhibit, is_case_open, fields, image_fields
+        basis = examiner, exhibit, is_case_open, fields, image_fields, self.known.compared_by(number)
         known_basis, mark = self._marks.get(number, (None, None))
         if mark is None or known_basis != basis:
             mark = Mark(number, *basis)

@@ -29,7 +29,12 @@ COLOUR_BLIND = Palette("colour-blind", ((50, 20, 80), (55, 85, 165), (30, 150, 1
 MINUTIA_COLOUR: Colour = (0, 90, 255)
 SINGULARITY_COLOUR: Colour = (215, 0, 215)
 IMPORTED_COLOUR: Colour = (0, 200, 215)
-CONFIDENCE_COLOURS: dict[str, Colour] = {"green": (0, 200, 60), "yellow": (255, 215, 0), "red": (255, 30, 30)}
+CONFIDENCE_COLOURS: dict[str, Colour] = {
+    "green": (0, 200, 60),
+    "yellow": (255, 215, 0),
+    "red": (255, 30, 30),
+    "orange": (255, 130, 0),
+}
 SERIES_COLOURS: tuple[Colour, ...] = (
     *((0, 114, 178), (213, 94, 0), (0, 158, 115), (204, 121, 167), (230, 159, 0)),
     *((86, 180, 233), (140, 86, 75), (127, 127, 127), (148, 103, 189), (120, 140, 0)),

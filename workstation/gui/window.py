@@ -22,6 +22,7 @@ from workstation.gui.marking.panel import MarkupPanel
 from workstation.gui.marking.toolbox import Toolbox
 from workstation.gui.menus.actions import Actions
 from workstation.gui.menus.case_menu import CaseMenu
+from workstation.gui.menus.compare_menu import CompareMenu
 from workstation.gui.menus.enhance_menu import add_enhance_menu
 from workstation.gui.menus.file_menu import FileMenu
 from workstation.gui.menus.help_menu import add_help_menu
@@ -102,6 +103,7 @@ class Window(QMainWindow):
         add_enhance_menu(self.commands, self.enhance_panel, lambda: self.show_tab(self.enhance_panel))
         add_markup_menu(self.commands, self.toolbox, self.markup_panel, lambda: self.show_tab(self.markup_panel))
         add_view_menu(self.commands, self.stage, docks)
+        self.comparisons = CompareMenu(self.commands, self.worklist)
         self.cases, self.models = CaseMenu(self.commands), ModelMenu(self.commands)
         add_help_menu(self.commands)
         self.commands.fill_toolbar()
@@ -152,7 +154,7 @@ class Window(QMainWindow):
         self.device = label("Loading the model…", wrap=False)
         self.assessing = ProgressLine(self.workspace.assessor.cancel)
         self.statusBar().addWidget(self.pointed, 1)
-        for widget in (self.files.opening, self.assessing, self.who, self.device):
+        for widget in (self.files.opening, self.assessing, self.comparisons.progress, self.who, self.device):
             self.statusBar().addPermanentWidget(widget)
         self.stage.pointed.connect(self.pointed.setText)
         self.workspace.assessor.progressed.connect(lambda done, total: self.assessing.report("Assessing", done, total))

@@ -27,13 +27,15 @@ from workstation.drawing.scene import scene_of
 from workstation.quality.validations import limits_of
 from workstation.report import opinions
 from workstation.report import typesetting as ts
+from workstation.report.comparison_page import comparison_pages
 from workstation.report.mark_page import mark_page
 from workstation.report.outputs import output_from
 
 MOST_MARKS = 1000
 METHOD = """\
 A fingermark is the pattern of skin ridges that a finger leaves on a surface. Some marks are clear, and others are \
-smudged or partial. This report says how good each mark is. It does not say whose mark it is.
+smudged or partial. This report says how good each mark is. Quality does not say whose mark it is. Where an \
+examiner has compared a mark with a person's prints, their conclusion has its own page, after the mark's.
 The score, from 1 to 100, comes from a computer model: a program that has learned from many examples. The model does \
 not give only one number. It gives a chance for every score, and the plot shows these chances. The score is their \
 average. By the model's reckoning, nine in ten of the graders it learned from would give a score within the 90% \
@@ -159,8 +161,9 @@ def build_report(case: Case, listed: Sequence[Mark], options: ReportOptions, pro
     for mark, assessed in map(case.results.ready, counted(listed, len(listed), "Assessing", progress)):
         marks.append(mark)
         summary.append(_summary_row(mark, assessed.assessment))
-        page = mark_page(mark, assessed, case.results.verdict(mark), scene_of(case, mark, assessed, options.palette))
-        pages += [*ts.section(f"Mark {mark.id}"), *page]
+        scene = scene_of(case, mark, assessed, options.palette)
+        page = mark_page(mark, assessed, case.results.verdict(mark), scene)
+        pages += [*ts.section(f"Mark {mark.id}"), *page, *comparison_pages(case, mark, scene)]
         if assessed.assessment:
             models[assessed.assessment.model.sha256] = assessed.assessment.model
     checked = case.check_trail()

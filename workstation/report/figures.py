@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 from reportlab.graphics.shapes import Drawing, Line, Polygon, Rect, String
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
 from workstation.casework.analysis import Score
@@ -13,7 +14,7 @@ from workstation.core import levels
 from workstation.core.assessment import Assessment
 from workstation.core.image import shrunk_to, to_grey
 from workstation.core.maps import Box
-from workstation.core.scale import round_length
+from workstation.core.scale import Scale, round_length
 from workstation.drawing.layers import Place, shapes_in
 from workstation.drawing.scene import Scene
 from workstation.drawing.shapes import Strokes, Tint
@@ -50,7 +51,7 @@ class Picture(Flowable):
         self.canv.setStrokeColor(RULE)
         self.canv.setLineWidth(0.4)
         self.canv.rect(*self._frame)
-        self._draw_scale_bar()
+        draw_scale_bar(self.canv, self._scene.scale, self._zoom, self.width)
 
     def _draw_tint(self, tint: Tint, opacity: float) -> None:
         view = self._scene.box
@@ -72,17 +73,18 @@ class Picture(Flowable):
             self.canv.setLineWidth(weight)
             self.canv.drawPath(path)
 
-    def _draw_scale_bar(self) -> None:
-        canvas, scale = self.canv, self._scene.scale
-        canvas.setFillColor(INK)
-        canvas.setFont(REGULAR, 6.5)
-        if not scale:
-            canvas.drawString(0, 3, "Scale not known")
-            return
-        per_mm = scale.pixels_per_mm * self._zoom
-        length = round_length(self.width * 0.4 / per_mm)
-        canvas.rect(0, 4, length * per_mm, 2.2, stroke=0, fill=1)
-        canvas.drawString(length * per_mm + 3, 3, f"{length:g} mm{'' if scale.is_measured else ', estimated'}")
+
+def draw_scale_bar(canvas: Canvas, scale: Scale | None, zoom: float, width: float) -> None:
+    """At the origin, under a picture that has `zoom` points for each pixel."""
+    canvas.setFillColor(INK)
+    canvas.setFont(REGULAR, 6.5)
+    if not scale:
+        canvas.drawString(0, 3, "Scale not known")
+        return
+    per_mm = scale.pixels_per_mm * zoom
+    length = round_length(width * 0.4 / per_mm)
+    canvas.rect(0, 4, length * per_mm, 2.2, stroke=0, fill=1)
+    canvas.drawString(length * per_mm + 3, 3, f"{length:g} mm{'' if scale.is_measured else ', estimated'}")
 
 
 def _label(x: float, y: float, words: str, anchor: str = "middle", font: str = REGULAR) -> String:

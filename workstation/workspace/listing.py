@@ -32,6 +32,8 @@ FILTERS = {
     "unscored": Choice("Not scored by me", lambda _case, mark: not mark.analysis.score),
     "to_verify": Choice("For me to verify", lambda _case, mark: mark.awaits_my_verification),
     **{state.value: _in_state(state) for state in State},
+    "comparisons": Choice("Comparisons for me to verify", lambda case, mark: case.known.awaits_my_verification(mark)),
+    "unidentified": Choice("Not identified", lambda case, mark: not case.known.is_identified(mark)),
     "review": Choice("For review", lambda _case, mark: mark.review_reason),
     "ineffective": Choice("Ineffective", _is_ineffective),
 }

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from workstation.casework import stored
-from workstation.casework.analysis import Markup
 from workstation.casework.audit import Entry, Key
 from workstation.casework.edits.base import Edit, MarkEdit, require_examiner, require_unchanged
 from workstation.casework.edits.draft import Draft
@@ -12,10 +11,11 @@ from workstation.casework.known import stored as forms
 from workstation.casework.known.comparison import Sheet, Showing
 from workstation.casework.known.prints import KnownPrint
 from workstation.casework.marks import Mark
+from workstation.casework.markup import LATE, Markup
 from workstation.casework.view import View
 from workstation.core.errors import CaseError, UsageError
 
-MOST_PAIRS = 200
+MOST_PAIRS = 100  # more numbers would not fit round a chart
 
 
 def own_key(mark: Mark, field: str, number: int = 0) -> Key:
@@ -28,7 +28,7 @@ def with_late_points_orange(view: View, mark: Mark, markup: Markup) -> Markup:
         return markup
     showing = view.known.showing(mark)
     early = set(showing.minutiae if showing else ())
-    points = (one if (one.x, one.y) in early else replace(one, colour="orange") for one in markup.minutiae)
+    points = (one if (one.x, one.y) in early else replace(one, colour=LATE) for one in markup.minutiae)
     return replace(markup, minutiae=tuple(points))
 
 
@@ -55,7 +55,7 @@ class OpenKnownPrints(MarkEdit):
         known = draft.view.known
         if known.are_shown_for(now):
             return
-        early = tuple((one.x, one.y) for one in now.analysis.markup.minutiae if one.colour != "orange")
+        early = tuple((one.x, one.y) for one in now.analysis.markup.minutiae if one.colour != LATE)
         after_analysis = bool(now.analysis.signature) and not known.were_shown_for_its_pixels(now)
         showing = Showing(draft.stamp(), after_analysis, early)
         draft.transaction.set(own_key(now, forms.SHOWN), forms.store_showing(showing, now.box))

@@ -57,13 +57,15 @@ class Conclude(ComparisonEdit):
     def write_to(self, now: Mark, draft: Draft) -> None:
         known, person = draft.view.known, self.shown.person
         prints = known.prints(person)
+        processing = self.sheet.mark_adjustments or now.analysis.adjustments  # which a reopening may later change
         conclusion = Conclusion(
             examiner=now.examiner,
             outcome=self.outcome,
             shown=self.shown,
             prints=tuple(one.id for one in prints),
             notes=self.notes,
-            sheet=as_recorded(draft.view, now, self.sheet),
+            sheet=as_recorded(draft.view, now, replace(self.sheet, mark_adjustments=processing)),
+            saw_ranking=known.search(now) is not None,
             saw_machine_pairs=any(known.saw_machine_pairs(now, one) for one in prints),
             stamp=replace(draft.stamp(), blind=_is_blind(now, draft)),
         )

@@ -15,6 +15,7 @@ from workstation.casework.edits.base import (
     require_short,
     require_unsigned,
 )
+from workstation.casework.edits.comparing import with_late_points_orange
 from workstation.casework.edits.draft import Draft
 from workstation.casework.marks import Mark
 from workstation.casework.markup import Markup
@@ -95,7 +96,8 @@ class Draw(Change[Markup]):
         stamp, markups = draft.opinion_stamp(now), now.analysis.markups
         if not stamp.blind and len(markups) == 1 and markups[0].content and markups[0].stamp.blind is not False:
             draft.set_own(now, "first markup", stored.store_markup(markups[0]))
-        draft.set_own(now, "markup", stored.store_markup(Opinion(self.new, stamp)))
+        markup = with_late_points_orange(draft.view, now, self.new)
+        draft.set_own(now, "markup", stored.store_markup(Opinion(markup, stamp)))
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from workstation.core.maps import Box
+from workstation.core.minutia import Point
 from workstation.core.scale import Scale
 
-Point = tuple[float, float]
 Aligner = Literal["nobody", "examiner", "matcher"]
 
 

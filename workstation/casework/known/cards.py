@@ -1,10 +1,12 @@
 """Finds the prints on a scanned card, and their fingers where the card is laid out as a ten-print form."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 
+from workstation.casework.known.alignment import centre_of
 from workstation.core.assessment import Assessment
 from workstation.core.maps import Box
 
@@ -14,6 +16,7 @@ _LEAST_WIDTH_BESIDE_A_CUT = 18
 _SMALLEST_AREA = 130
 _MARGIN = 1
 _FINGERS_IN_A_ROW = 5
+_SCRAP_SHARE = 0.4  # of a usual print's area
 
 
 def _trimmed(levels: np.ndarray, box: Box) -> Box:
@@ -54,12 +57,29 @@ def around(boxes: Sequence[Box], margin: float, size: tuple[int, int]) -> Box:
     return Box(left, top, right - left, bottom - top)
 
 
-def find_prints(card: Assessment) -> dict[Box, int]:
-    """Each print's box and finger, which is 0 if unknown. An image of a single print gives none.
+def _as_ten_print_form(boxes: Sequence[Box]) -> list[tuple[list[Box], int]]:
+    """It begins with the right hand's five in a row, thumb first, and then the left's. Any other layout gives nothing.
 
-    A ten-print form begins with the right hand's five in a row, thumb first, and then the left's.
-    The plain impressions below them stay together, as they do in a transaction.
+    A scrap among them, such as a second joint, goes with the nearest finger. The plain impressions below stay together.
     """
+    areas = {box: box.width * box.height for box in boxes}
+    usual = np.median(sorted(areas.values())[-2 * _FINGERS_IN_A_ROW :])
+    rows = _in_rows([box for box in boxes if areas[box] >= _SCRAP_SHARE * usual])[:2]
+    if [len(row) for row in rows] != [_FINGERS_IN_A_ROW] * 2:
+        return []
+    groups, plain = {box: [box] for row in rows for box in row}, []
+    bottom = max(box.y + box.height for box in groups)
+    for box in set(boxes) - set(groups):
+        if centre_of(box)[1] > bottom:
+            plain.append(box)
+        else:
+            groups[min(groups, key=lambda finger: math.dist(centre_of(finger), centre_of(box)))].append(box)
+    fingers = [(group, position) for position, group in enumerate(groups.values(), 1)]
+    return [*fingers, (plain, 0)] if plain else fingers
+
+
+def find_prints(card: Assessment) -> dict[Box, int]:
+    """Each print's box and finger, which is 0 if unknown. An image of a single print gives none."""
     if not (card.regions and card.scale):
         return {}
     per_mm = card.scale.pixels_per_mm
@@ -67,10 +87,5 @@ def find_prints(card: Assessment) -> dict[Box, int]:
     boxes = [box for box in pieces if box.width * box.height >= _SMALLEST_AREA * per_mm**2]
     if len(boxes) < 2 or max(around(boxes, 0, card.size)[2:]) <= max(_LARGEST_PRINT) * per_mm:
         return {}
-    rows = _in_rows(boxes)
-    groups = [([box], 0) for row in rows for box in row]
-    if [len(row) for row in rows[:2]] == [_FINGERS_IN_A_ROW] * 2:
-        groups = [([box], finger) for finger, box in enumerate(rows[0] + rows[1], 1)]
-        if plain := [box for row in rows[2:] for box in row]:
-            groups.append((plain, 0))
+    groups = _as_ten_print_form(boxes) or [([box], 0) for row in _in_rows(boxes) for box in row]
     return {around(group, _MARGIN * per_mm, card.size): finger for group, finger in groups}

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from workstation.casework.analysis import Stamp
-from workstation.casework.known.alignment import Alignment, Point
+from workstation.casework.known.alignment import Alignment
 from workstation.casework.known.prints import KnownPrint, Person
 from workstation.casework.verification import State, Verification
+from workstation.core.minutia import Point
 from workstation.processing.adjustments import Adjustments
 
 OUTCOMES = {"identification": "Identification", "exclusion": "Exclusion", "inconclusive": "Inconclusive"}
@@ -61,6 +62,7 @@ class Conclusion:
     prints: tuple[int, ...]
     notes: str
     sheet: Sheet
+    saw_ranking: bool
     saw_machine_pairs: bool
     stamp: Stamp
     withdrawn: Stamp | None = None
@@ -133,6 +135,12 @@ class Comparison:
     @property
     def awaits_my_verification(self) -> bool:
         return self.state is State.AWAITING and self.first != self.examiner
+
+    @property
+    def is_identified(self) -> bool:
+        """By every examiner whose conclusion stands and shows, of whom there is one at least."""
+        conclusions = filter(None, map(standing, self.conclusions.values()))
+        return {conclusion.outcome for conclusion in conclusions} == {"identification"}
 
     def _verified(self, verification: Verification) -> tuple[Conclusion, Conclusion]:
         first, second = self._conclusions[verification.first], self._conclusions[verification.second]

@@ -25,6 +25,10 @@ class Search:
     shortfall: str
     is_current: bool
 
+    @property
+    def has_one_standing_out(self) -> bool:
+        return any(candidate.stands_out for candidate in self.candidates)
+
     def __str__(self) -> str:
         count = sum(candidate.stands_out for candidate in self.candidates)
         if self.shortfall:

@@ -14,6 +14,7 @@ from workstation.casework.known.alignment import Alignment, centre_of
 from workstation.casework.known.comparison import Pair
 from workstation.casework.known.prints import KnownPrint
 from workstation.casework.marks import Mark
+from workstation.casework.markup import LATE
 from workstation.casework.originals import Originals
 from workstation.casework.results import Call
 from workstation.casework.store import Store
@@ -23,6 +24,7 @@ from workstation.core.errors import CaseError, UsageError
 from workstation.core.image import MarkImage
 from workstation.core.progress import Progress, counted, now, unwatched
 from workstation.core.scale import Scale
+from workstation.matching import LOWEST_SCORE
 from workstation.quality import engine
 from workstation.quality.library import shipped_model
 from workstation.quality.model_file import read_model
@@ -43,7 +45,9 @@ class Proposal:
 
 
 def _listed(candidates: Sequence[Candidate]) -> list[stored.Json]:
-    kept = (one for rank, one in enumerate(candidates) if rank < CANDIDATES or one.stands_out)
+    """Those that share the lowest score have no order, so they are not ranked at all."""
+    scored = (one for one in candidates if one.score > LOWEST_SCORE)
+    kept = (one for rank, one in enumerate(scored) if rank < CANDIDATES or one.stands_out)
     return [{"print": one.index, "score": one.score, "stands_out": one.stands_out} for one in kept]
 
 
@@ -82,7 +86,7 @@ class Searcher:
 
     def _mark(self, mark: Mark) -> Prepared:
         """The examiner's minutiae are tried beside the machine's, but none that a known print may have led to."""
-        own = tuple(point.minutia for point in mark.analysis.markup.minutiae if point.colour != "orange")
+        own = tuple(point.minutia for point in mark.analysis.markup.minutiae if point.colour != LATE)
         key = mark.id, mark.inputs, own
         if key not in self._prepared:
             found = stored.read_latest(self._store.fields("mark", mark.id), "assessment", inputs=mark.inputs)

@@ -7,13 +7,14 @@ from collections.abc import Callable
 
 from workstation.casework import stored
 from workstation.casework.analysis import Stamp
-from workstation.casework.known.alignment import Alignment, Point
+from workstation.casework.known.alignment import Alignment
 from workstation.casework.known.comparison import Conclusion, Pair, Sheet, Showing
 from workstation.casework.known.prints import KnownPrint, Person
 from workstation.casework.store import Fields
 from workstation.casework.stored import Json
 from workstation.casework.stored_processing import read_adjustments, store_adjustments
 from workstation.core.maps import Box
+from workstation.core.minutia import Point
 
 PERSON, PRINT, COMPARISON = KINDS = "person", "print", "comparison"
 # A comparison's fields. All but the verifications are one examiner's own.
@@ -118,6 +119,7 @@ def store_conclusion(conclusion: Conclusion) -> Json:
         "prints": conclusion.prints,
         "notes": conclusion.notes,
         "sheet": store_sheet(conclusion.sheet),
+        "saw_ranking": conclusion.saw_ranking,
         "saw_machine_pairs": conclusion.saw_machine_pairs,
         **stored.store_stamp(conclusion.stamp),
     }
@@ -135,6 +137,7 @@ def read_conclusion(examiner: str, found: Json, print_numbered: Callable[[int], 
         prints=tuple(found["prints"]),
         notes=found["notes"],
         sheet=read_sheet(found["sheet"]),
+        saw_ranking=found["saw_ranking"],
         saw_machine_pairs=found["saw_machine_pairs"],
         stamp=stored.read_stamp(found),
         withdrawn=stored.read_stamp(found["withdrawn"]) if "withdrawn" in found else None,

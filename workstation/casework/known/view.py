@@ -10,6 +10,7 @@ from workstation.casework.known.prints import KnownPrint, Person
 from workstation.casework.known.search import Ranked, Search
 from workstation.casework.marks import Mark
 from workstation.casework.store import Store
+from workstation.casework.verification import State
 from workstation.core.errors import CaseError
 from workstation.core.maps import Box
 
@@ -96,9 +97,6 @@ class Known:
         numbers = self._store.numbers(forms.PRINT)
         return [len(numbers), sum(bool(self._store.get(Key(forms.PRINT, number, "listed"))) for number in numbers)]
 
-    def was_searched(self, mark: Mark) -> bool:
-        return bool(self._own(mark.id, forms.SEARCH))
-
     def search(self, mark: Mark) -> Search | None:
         """This examiner's latest."""
         found = self._own(mark.id, forms.SEARCH)
@@ -143,6 +141,14 @@ class Known:
     def sheet(self, mark: Mark, known: KnownPrint) -> Sheet:
         return forms.read_sheet(self._own(mark.id, forms.numbered(forms.SHEET, known.id)))
 
+    def last_compared(self, mark: Mark) -> KnownPrint | None:
+        """The print that this examiner has identified the mark to, or else the one with most of their pairs."""
+        for comparison in self.comparisons(mark):
+            if comparison.own and comparison.own.outcome == "identification":
+                return comparison.own.shown
+        worked_on = (known for known in self.prints() if self._own(mark.id, forms.numbered(forms.SHEET, known.id)))
+        return max(worked_on, key=lambda known: len(self.sheet(mark, known).pairs), default=None)
+
     def saw_machine_pairs(self, mark: Mark, known: KnownPrint) -> bool:
         return bool(self._own(mark.id, forms.numbered(forms.MACHINE_PAIRS, known.id)))
 
@@ -169,6 +175,24 @@ class Known:
     def comparisons(self, mark: Mark) -> list[Comparison]:
         """Those in which someone has concluded. Even whom they concern would tell something before the analysis."""
         return self._concluded(mark) if self._view.is_unblinded or self.are_shown_for(mark) else []
+
+    def is_identified(self, mark: Mark) -> bool:
+        """As far as this examiner may know."""
+        return any(comparison.is_identified for comparison in self.comparisons(mark))
+
+    def status(self, mark: Mark) -> str:
+        """In a few words, for a list of marks."""
+        if self.awaits_my_verification(mark):
+            return "Comparison to verify"
+        comparisons = self.comparisons(mark)
+        if any(comparison.state is State.CONFLICT for comparison in comparisons):
+            return "Comparison in conflict"
+        if self.is_identified(mark):
+            return "Identified"
+        if comparisons:
+            return "Compared"
+        search = self.search(mark)
+        return "A print stands out" if search and search.has_one_standing_out else ""
 
     def awaits_my_verification(self, mark: Mark) -> bool:
         return any(comparison.awaits_my_verification for comparison in self._concluded(mark))

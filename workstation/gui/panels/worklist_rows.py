@@ -29,6 +29,7 @@ def _model_state(workspace: Workspace, mark: Mark) -> str:
 def status_line(workspace: Workspace, mark: Mark) -> str:
     own, verdict = mark.analysis.score, workspace.case.results.verdict(mark)
     parts = (
+        workspace.case.known.status(mark),
         mark.state is not State.UNSIGNED and mark.state.words,
         mark.review_reason and "⚑ Review",
         own and f"My score {own.given}",
