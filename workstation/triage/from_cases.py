@@ -7,6 +7,7 @@ from pathlib import Path
 from workstation.casework.case import Case
 from workstation.casework.marks import Mark, Result
 from workstation.core.errors import WorkstationError
+from workstation.core.threads import in_parallel
 from workstation.pfqa.filter import Filter, Verdict
 from workstation.triage.entries import VALUES_DIFFER, Entry
 
@@ -73,5 +74,8 @@ class CaseReader:
             return replace(entry, status="error", message=f"{self.path}, mark {mark.id}: {error}")
 
     def each(self, marks: Sequence[Mark], spread: Spread) -> Iterator[Entry]:
-        """Stored results need no network, and so neither its slow import nor more than one core."""
-        return spread(self._entry, marks) if any(map(self._needs_network, marks)) else map(self._entry, marks)
+        """Stored results spare the network's slow import. Where the score is all that is read, threads only cost."""
+        if any(map(self._needs_network, marks)):
+            return spread(self._entry, marks)
+        is_light = not self.fitted or self.fitted.reads_only_quality
+        return map(self._entry, marks) if is_light else in_parallel(self._entry, marks)

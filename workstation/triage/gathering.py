@@ -51,6 +51,13 @@ def _is_case(path: Path) -> bool:
     return path.suffix.lower() == ENDING or is_case(path)
 
 
+def _within(progress: Progress, number: int, cases: int) -> Progress:
+    """Several cases make one count, which still hears of every mark, so that it can stop the work."""
+    if cases == 1:
+        return progress
+    return lambda _title, done, marks: progress("Reading cases", number + (done == marks), cases)
+
+
 @dataclass(frozen=True)
 class Gatherer:
     """`reveals` says, of a case's path and a mark's id, whether to open it to the examiner.
@@ -74,7 +81,7 @@ class Gatherer:
         """The hash of the model by which every score has to be. Empty if any will do."""
         return read_model(find_model())[0].sha256 if self.assess_again else ""
 
-    def _from_case(self, path: str, title: str, progress: Progress) -> list[Entry]:
+    def _from_case(self, path: str, progress: Progress) -> list[Entry]:
         with Case(Path(path), self.examiner, self.call or call_here) as case:
             chosen = [
                 mark for mark in case.marks() if not mark.is_open and self.reveals and self.reveals(path, mark.id)
@@ -86,7 +93,7 @@ class Gatherer:
             self.blind[path] = {one for image in images for one in (image.sha256, image.pixels_sha256)}
             reader = CaseReader(case, path, self._with_chances, self.wanted_model())
             entries = reader.each(marks, in_parallel if self.call else engine.on_all_cores)
-            return list(counted(entries, len(marks), title, progress))
+            return list(counted(entries, len(marks), "Reading marks", progress))
 
     def _from_files(self, files: Sequence[str]) -> Iterator[list[Entry]]:
         reader = FileReader(find_model(), self._with_chances, self.scale, frozenset(chain(*self.blind.values())))
@@ -101,9 +108,9 @@ class Gatherer:
         """Each case or file with its entries. Cases come first, since they say which images are blind."""
         if fitted := self._with_chances:
             model_of(fitted.model_name, fitted.model_sha256)  # or every mark would fail by itself
-        for number, path in enumerate(sources.cases, 1):
+        for number, path in enumerate(sources.cases):
             try:
-                entries = self._from_case(path, f"Case {number:,} of {len(sources.cases):,}", progress)
+                entries = self._from_case(path, _within(progress, number, len(sources.cases)))
             except CancelledError:
                 raise
             except WorkstationError as error:
