@@ -12,7 +12,7 @@ from workstation.processing.step import Shades, Step
 
 CHANNELS = ("red", "green", "blue")
 _LEAST_DIFFERENCE = 0.03  # in the logarithm: less than this is noise
-_LEAST_SINE = 0.05  # of the angle between two colours that can be told apart
+_SAMPLED_COLOURS, _ROUNDS, _NOISE, _ALIKE = 20_000, 12, 0.005, 0.15
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,11 @@ class Mix(Step):
         keep, remove = logarithms(np.rint([[kept, removed]]).astype(rgb.dtype), white)[0]
         if np.linalg.norm(keep - remove) < _LEAST_DIFFERENCE:
             raise UsageError("Those two colours are the same. Zoom in, and click on a ridge and then on the printing.")
-        ground = _ground(logarithms(rgb, white).reshape(-1, 3), keep, remove)
-        dye, ink = keep - ground, remove - ground
-        weights = dye - ink * (dye @ ink) / (ink @ ink + 1e-9)
-        if np.linalg.norm(weights) <= _LEAST_SINE * np.linalg.norm(dye):
-            raise UsageError("Those are two shades of one colour, so no mix of the channels can part them.")
-        if dye @ GREY < 0:  # dark ridges stay dark
+        offsets = logarithms(rgb, white).reshape(-1, 3)
+        offsets = offsets[:: len(offsets) // _SAMPLED_COLOURS + 1] - remove
+        weights = _flattest(offsets, keep - remove)
+        ground = offsets[np.abs(offsets @ weights) <= np.quantile(np.abs(offsets @ weights), 0.3)]
+        if (keep - remove) @ GREY < np.quantile(ground @ GREY, 0.98):  # dark ridges stay dark
             weights = -weights
         return cls.weighted(weights / np.abs(weights).max(), rgb)
 
@@ -63,7 +62,12 @@ class Mix(Step):
         return self.mix.describe()
 
 
-def _ground(colours: np.ndarray, keep: np.ndarray, remove: np.ndarray) -> np.ndarray:
-    """The usual colour among those that are unlike both: the paper, which any ink on it takes light from."""
-    unlikeness = np.minimum(np.linalg.norm(colours - keep, axis=1), np.linalg.norm(colours - remove, axis=1))
-    return np.median(colours[unlikeness >= np.median(unlikeness)], 0)
+def _flattest(offsets: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The weights under which `kept` sums to 1 and as many `offsets` as can be to 0, by reweighted least squares."""
+    shares = np.ones(len(offsets))
+    for _ in range(_ROUNDS):
+        spread = (offsets.T * shares) @ offsets / shares.sum() + np.eye(3) * _NOISE**2
+        weights = np.linalg.solve(spread, kept)
+        weights /= weights @ kept
+        shares = 1 / (np.square(offsets @ weights) + _ALIKE**2)
+    return weights
