@@ -27,6 +27,8 @@ from workstation.processing.tone_steps import Levels
 from workstation.quality.assess import assess_image
 from workstation.quality.model import load_model
 from workstation.quality.suggesting import suggest_steps
+from workstation.workspace.step_input import StepInput
+from workstation.workspace.workspace import Picture
 
 Surface = Callable[[Random, Shape], np.ndarray]
 PATTERNS: dict[str, Surface] = {
@@ -53,22 +55,29 @@ def _suggested(pixels: np.ndarray) -> tuple[Step, ...]:
     return suggest_steps(load_model().reader, pixels, MarkImage(pixels).tones, _SCALE)
 
 
+def _suggested_blind(pixels: np.ndarray) -> tuple[Step, ...]:
+    picture = Picture.of(MarkImage(pixels))
+    return StepInput(picture, picture.box, _SCALE).plain_suggestion()
+
+
 def _f1(results: Sequence[Assessment], truths: Sequence[np.ndarray]) -> float:
     return minutia_accuracy((points_of(one.minutiae), true) for one, true in zip(results, truths, strict=True))["f1"]
 
 
 def marks(rng: Random, prints: Sequence[Path], surface: Surface, count: int) -> dict[str, float]:
     """The truth is every traced minutia that the finger left, whether or not the pattern hides it."""
-    before, after, truths = [], [], []
+    before, after, blind, truths = [], [], [], []
     for _ in range(count):
         placed, touched = place(rng, pick(rng, prints), _SHAPE, 1, True, 2), deposit.contact(rng, _SHAPE, 0.2)
         pixels = patterned(rng, surface, deposit.skin_impression(rng, placed, 0.3) * touched)
         truths.append(placed.points[values_at(touched * placed.traced, placed.points) > _LEAST_DEPOSIT])
         before.append(_assessed(pixels))
         after.append(_assessed(pixels, _suggested(pixels)))
+        blind.append(_assessed(pixels, _suggested_blind(pixels)))
     return {
         "F1 before": _f1(before, truths),
         "F1 after": _f1(after, truths),
+        "F1 after the steps that a blind examiner gets": _f1(blind, truths),
         "score before": float(np.mean([one.quality or 0 for one in before])),
         "score after": float(np.mean([one.quality or 0 for one in after])),
     }

@@ -145,7 +145,7 @@ def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], Any]
 
 def ask(
     parent: QWidget, title: str, fields: Mapping[str, QWidget | QLayout], action: Callable[[], Any], note: str = ""
-) -> None:
+) -> QDialog:
     """A form whose OK runs `action`. If that returns False, the form stays open with what was typed."""
     dialog = QDialog(parent, windowTitle=title, minimumWidth=440)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -162,6 +162,7 @@ def ask(
         layout.insertWidget(0, label(note))
     dialog.setLayout(layout)
     dialog.open()
+    return dialog
 
 
 def _last_folder() -> str:

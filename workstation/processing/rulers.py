@@ -11,7 +11,7 @@ from workstation.core.scale import MM_PER_INCH, Scale
 from workstation.processing.tick_rows import TickRow, find_tick_rows
 from workstation.processing.tick_tracing import Tick, trace_ticks
 
-LOWEST_PPI, HIGHEST_PPI = 270, 4400
+_LOWEST_PPI, _HIGHEST_PPI = 270, 4400
 _LARGEST_SEARCHED = 8_000_000  # pixels: a larger image is searched from half its size down
 _LEAST_MILLIMETRES = 14  # ticks, so that the longer one at every fifth is seen to repeat
 _LONGER, _ALIKE, _LEAST_AGREEING = 1.14, 0.14, 0.8
@@ -107,7 +107,7 @@ def _fitted(ticks: list[Tick], traced: np.ndarray, original: np.ndarray) -> Rule
     step, origin = np.polyfit(numbers, middles, 1)
     along = ((middles - origin) / step).real
     curve = Polynomial.fit(numbers, along, 2)
-    if np.std(along - curve(numbers)) > _MOST_SCATTER or not LOWEST_PPI <= abs(step) * MM_PER_INCH <= HIGHEST_PPI:
+    if np.std(along - curve(numbers)) > _MOST_SCATTER or not _LOWEST_PPI <= abs(step) * MM_PER_INCH <= _HIGHEST_PPI:
         return None
     ends = numbers[[0, -1]]
     start, end = (origin + step * curve(ends)).tolist()

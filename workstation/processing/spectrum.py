@@ -9,7 +9,7 @@ import numpy as np
 from workstation.processing.local_steps import surroundings
 from workstation.processing.patterns import Peak
 
-OFFERED_PROMINENCE = 12.0  # times the usual power at that spacing
+OFFERED_PROMINENCE, SURE_PROMINENCE = 12.0, 40.0  # times the usual power at that spacing
 RIDGE_CYCLES_PER_MM = (1.4, 2.8)
 _WINDOW_MM, _PADDING, _WINDOWS = 8.0, 1.6, 4  # the last along each side
 _SMALLEST_WINDOW = 8

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import fft, sparse
 
 _WINDOW, _STRIDE = 32, 16
 _SHORTEST_PITCH, _LONGEST_PITCH = 4.2, 10.0  # over an octave, so that some step of a pyramid has any pitch
@@ -15,7 +14,7 @@ _LEAST_WINDOWS, _LEAST_ELONGATION, _MOST_ROWS = 3, 1.3, 24
 
 _TAPER = np.outer(*[np.hanning(_WINDOW + 2)[1:-1]] * 2).astype(np.float32)
 # Cycles for each pixel, as x + iy.
-_WAVES = fft.rfftfreq(_WINDOW)[None] + 1j * fft.fftfreq(_WINDOW)[:, None]
+_WAVES = np.fft.rfftfreq(_WINDOW)[None] + 1j * np.fft.fftfreq(_WINDOW)[:, None]
 # Below the band, edges would outshine ticks. Within and above it, a thin tick's harmonics would outshine its pitch.
 _EMPHASIS = np.interp(np.abs(_WAVES), (0.04, 0.1, 0.24, 0.32), (0, 1, 0.3, 0.03)).astype(np.float32)
 
@@ -57,6 +56,8 @@ def find_tick_rows(grey: np.ndarray) -> Iterator[TickRow]:
 
 def _strongest_waves(windows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each window its strongest wave, and that wave's share of its energy, or 0 if it has not a tick's pitch."""
+    from scipy import fft  # twice as fast as NumPy's, but it would slow the window's start
+
     centred = windows - windows.mean((1, 2), np.float32, keepdims=True)
     power = np.square(np.abs(fft.rfft2(centred * _TAPER)))
     emphasised = (power * _EMPHASIS).reshape(len(windows), -1)
@@ -72,6 +73,8 @@ def _strongest_waves(windows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _groups(waves: np.ndarray, is_strong: np.ndarray) -> np.ndarray:
     """One number for all the strong windows that touch and hold the same wave."""
+    from scipy import sparse
+
     numbers = np.arange(waves.size).reshape(waves.shape)
     sides = (np.s_[:, :-1], np.s_[:, 1:]), (np.s_[:-1], np.s_[1:])
     corners = (np.s_[:-1, :-1], np.s_[1:, 1:]), (np.s_[:-1, 1:], np.s_[1:, :-1])

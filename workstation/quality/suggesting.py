@@ -28,7 +28,7 @@ _UNKNOWN_PPI = (500, 1000, 2000)
 _SAME_PPI = 1.25
 _PROMINENCES, _PATTERN_SIZES_MM = (40, 12, 5), (PATTERN_MM, PATTERN_MM / 2)
 # Every further reading is another chance to see ridges in a bare surface, so steps must win by a margin.
-_MARGIN, _LEAST_CLEAR_CELLS = 1.06, 25.0
+_MARGIN, _LEAST_CLEAR_CELLS = 1.06, 80.0
 _HARMLESS = 0.98
 
 

@@ -1,15 +1,18 @@
 """Samples of what one step is given, for its editor: the mark after the steps before it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from workstation.core.maps import Box
 from workstation.core.scale import MM_PER_INCH, STANDARD_PPI, Scale
+from workstation.processing.local_steps import FLATTEN_MM, Flatten
+from workstation.processing.patterns import PATTERN_MM, RemovePatterns
 from workstation.processing.running import Runner
-from workstation.processing.spectrum import Spectrum
+from workstation.processing.spectrum import SURE_PROMINENCE, Spectrum
 from workstation.processing.step import Step
+from workstation.processing.tone_steps import Levels
 from workstation.workspace.workspace import Picture
 
 _SAMPLE_PIXELS = 400_000
@@ -66,6 +69,14 @@ class StepInput:
         middle = Box(x + (width - across) // 2, y + (height - down) // 2, across, down)
         runner, box = self._reduced(middle, _SPECTRUM_PPI / MM_PER_INCH / self.pixels_per_mm)
         return Spectrum.of(runner.run(self.before, box).grey(), self.pixels_per_mm, runner.zoom)
+
+    def plain_suggestion(self) -> tuple[Step, ...]:
+        """Steps to follow those before, from the spectrum and the histogram alone. No network has a say in them."""
+        steps = self.before
+        if peaks := self.spectrum.peaks(SURE_PROMINENCE):
+            steps = (*steps, RemovePatterns(self.in_pixels(PATTERN_MM), peaks))
+        steps = (*steps, Flatten(self.in_pixels(FLATTEN_MM)))
+        return (*steps, Levels.spanning(replace(self, before=steps).grey))
 
     def colour_at(self, x: float, y: float) -> np.ndarray | None:
         """The mean of nine pixels of the original, or None off the image."""

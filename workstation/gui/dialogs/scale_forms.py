@@ -1,6 +1,6 @@
 """Forms that set an image's scale: from two points on a ruler, or as a figure."""
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDoubleSpinBox, QWidget
 
 from workstation.casework.edits import SetScale
 from workstation.casework.marks import Mark
@@ -10,8 +10,16 @@ from workstation.gui.viewer.tools import Point
 from workstation.workspace.workspace import Workspace
 
 
-def ask_length(parent: QWidget, workspace: Workspace, mark: Mark, start: Point, end: Point) -> None:
-    length = QDoubleSpinBox(minimum=0.01, maximum=2000, value=10)
+def ask_length(
+    parent: QWidget,
+    workspace: Workspace,
+    mark: Mark,
+    start: Point,
+    end: Point,
+    millimetres: float = 10,
+    note: str = "How far apart are the two points that you clicked?",
+) -> QDialog:
+    length = QDoubleSpinBox(minimum=0.01, maximum=2000, value=millimetres)
     units = widgets.choice({1: "mm", 10: "cm", MM_PER_INCH: "inches"})
     length.selectAll()
 
@@ -19,8 +27,9 @@ def ask_length(parent: QWidget, workspace: Workspace, mark: Mark, start: Point, 
         scale = Scale.from_ruler(start, end, length.value() * units.currentData())
         workspace.apply(SetScale(mark, scale, action="Calibrate"))
 
-    note = "How far apart are the two points that you clicked?"
-    widgets.ask(parent, "Calibrate", {"Length": widgets.row(length, units)}, lambda: workspace.attempt(calibrate), note)
+    return widgets.ask(
+        parent, "Calibrate", {"Length": widgets.row(length, units)}, lambda: workspace.attempt(calibrate), note
+    )
 
 
 def ask_resolution(parent: QWidget, workspace: Workspace, marks: list[Mark]) -> None:

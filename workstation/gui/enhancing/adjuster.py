@@ -44,7 +44,7 @@ class Adjuster(QWidget):
     def __init__(self, viewer: Viewer) -> None:
         super().__init__()
         self.shown, self.steps = Adjustments(), StepList()
-        self._original: StepInput | None = None
+        self.original: StepInput | None = None
         self._given: StepInput | None = None
         self.add_buttons = {name: button(f"+ {name}", partial(self.add, name)) for name in NEW_STEPS}
         self.colour_editor = ColourEditor(viewer)
@@ -83,13 +83,13 @@ class Adjuster(QWidget):
 
     def show_adjustments(self, adjustments: Adjustments, original: StepInput | None) -> None:
         """`original` is what the first step is given."""
-        self.shown, self._original = adjustments, original
+        self.shown, self.original = adjustments, original
         for name, one in self.add_buttons.items():
             one.setEnabled(self.can_add(name))
         self._fill(self.steps.number)
 
     def can_add(self, name: str) -> bool:
-        return self._original is not None and (name != "Colour" or self._original.is_colour)
+        return self.original is not None and (name != "Colour" or self.original.is_colour)
 
     def add(self, name: str) -> None:
         """A mark has one colour step, so asking for another picks that one's colours again."""
@@ -115,7 +115,7 @@ class Adjuster(QWidget):
         self._fill(self.steps.number if selected is None else selected)
 
     def _fill(self, selected: int) -> None:
-        self.steps.show_steps(self.shown.steps, selected, self._original.scale if self._original else None)
+        self.steps.show_steps(self.shown.steps, selected, self.original.scale if self.original else None)
         self.for_network.setChecked(self.shown.for_network)
         self.mirror.setChecked(self.shown.mirror)
         with QSignalBlocker(self.rotation):
@@ -123,13 +123,13 @@ class Adjuster(QWidget):
         self._fill_editor()
 
     def _input_of(self, number: int) -> StepInput:
-        assert self._original
-        return replace(self._original, before=tuple(step for step in self.shown.steps[:number] if step.is_on))
+        assert self.original
+        return replace(self.original, before=tuple(step for step in self.shown.steps[:number] if step.is_on))
 
     def _fill_editor(self) -> None:
         """Only while it is in sight, since a spectrum would slow the stepping through a worklist."""
         number = self.steps.number
-        step = self.shown.steps[number] if number >= 0 and self._original and self.isVisible() else None
+        step = self.shown.steps[number] if number >= 0 and self.original and self.isVisible() else None
         current = self.editors[type(step)] if step else None
         for editor in self.editors.values():
             editor.setVisible(editor is current)

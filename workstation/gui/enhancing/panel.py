@@ -1,7 +1,5 @@
 """The examiner's own processing of the mark on screen: shown at once, and saved a moment later."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
 from workstation.casework.edits import Adjust
@@ -11,7 +9,6 @@ from workstation.gui.panels.autosave import Autosave
 from workstation.gui.viewer.stage import Stage
 from workstation.gui.widgets import column
 from workstation.processing.adjustments import Adjustments
-from workstation.processing.step import Step
 from workstation.workspace.step_input import StepInput
 from workstation.workspace.workspace import Workspace
 
@@ -22,7 +19,7 @@ class EnhancePanel(QWidget):
         self._workspace, self._stage = workspace, stage
         self._autosave = Autosave(self, workspace, self._read_mark)
         self.adjuster = Adjuster(stage.viewer)
-        self.suggest_bar = SuggestBar(workspace, lambda: bool(self.adjuster.shown.steps), self._take_suggestion)
+        self.suggest_bar = SuggestBar(workspace, self.adjuster, self._take_suggestion)
         self.setLayout(column(self.suggest_bar, self.adjuster))
         self.adjuster.changed.connect(self._note)
         workspace.changed.connect(lambda: stage.show_adjusted(self.adjuster.shown))  # a result may arrive in a drag
@@ -37,9 +34,9 @@ class EnhancePanel(QWidget):
             self._stage.show_adjusted(adjusted)
             self._autosave.note("adjustments", Adjust(mark, adjusted))
 
-    def _take_suggestion(self, steps: tuple[Step, ...]) -> None:
+    def _take_suggestion(self, suggested: Adjustments) -> None:
         self._autosave.flush()  # so that Undo takes back the suggestion alone
-        self.adjuster.change(replace(self.adjuster.shown, steps=steps, for_network=True, was_suggested=True), 0)
+        self.adjuster.change(suggested, 0)
         self._autosave.flush()
 
     def _read_mark(self) -> None:
