@@ -15,11 +15,14 @@ SECTIONS = {
     **dict.fromkeys(("search", "match"), "searching"),
     "matcher": "matching",
     "mixing": "colour",
+    **dict.fromkeys(("steps", "preview"), "enhancing"),
     "files": "files",
     "window": "window",
 }
 
-parser = argparse.ArgumentParser("python -m benchmarks", description="Prints a Markdown table. Only 'window' needs Qt.")
+parser = argparse.ArgumentParser(
+    "python -m benchmarks", description="Prints a Markdown table. 'window' and 'preview' need Qt."
+)
 parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)} (default: all)")
 parser.add_argument("--times", type=int, default=1, help="multiplies the size of the batches")
 options = parser.parse_args()

@@ -29,7 +29,7 @@ window.close()
 """
 
 
-def _until(condition: Callable[[], Any]) -> None:
+def until(condition: Callable[[], Any]) -> None:
     while not condition():
         QApplication.processEvents()
         time.sleep(0.001)
@@ -60,7 +60,7 @@ def window(inputs: Inputs) -> Iterator[Row]:
     shown = Window()
     shown.show()
     workspace, pane, rows = shown.workspace, shown.viewer, shown.worklist.view
-    _until(lambda: workspace.jobs.is_idle)
+    until(lambda: workspace.jobs.is_idle)
 
     def score_and_go_on() -> None:
         shown.score_bar.begin_with("42")
@@ -70,7 +70,7 @@ def window(inputs: Inputs) -> Iterator[Row]:
         def run() -> None:
             action()
             application.processEvents()
-            _until(lambda: workspace.assessment and workspace.picture)
+            until(lambda: workspace.assessment and workspace.picture)
             application.processEvents()
 
         return run
@@ -81,14 +81,14 @@ def window(inputs: Inputs) -> Iterator[Row]:
     workspace.open(None)
     folder, started = str(inputs.marks(count := 100 * inputs.times)), time.perf_counter()
     shown.files.open_paths([folder])
-    _until(lambda: workspace.jobs.is_idle and all(mark.is_assessed for mark in workspace.case.marks()))
+    until(lambda: workspace.jobs.is_idle and all(mark.is_assessed for mark in workspace.case.marks()))
     own = time.perf_counter() - started
     yield beside(f"Window: open and assess a folder of {count:,}", own, "NFIQ 2", nfiq2_on_folder(Path(folder)))
     dialog = ReportDialog(shown, workspace, workspace.case.marks())
-    yield beside("Window: preview a report on them", once(lambda: _until(lambda: dialog.report)))
+    yield beside("Window: preview a report on them", once(lambda: until(lambda: dialog.report)))
     dialog.reject()
     yield beside("Window: open a case of 10,000 marks", once(painted(lambda: shown.files.show_case(case))))
-    _until(lambda: workspace.jobs.is_idle)
+    until(lambda: workspace.jobs.is_idle)
     yield beside("Window: next mark in it", seconds(painted(lambda: shown.worklist.step(1)), 15))
     yield beside(
         "Window: score and go on",

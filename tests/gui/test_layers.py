@@ -12,9 +12,9 @@ from workstation.drawing import layers
 from workstation.drawing.scene import Scene
 from workstation.drawing.shapes import Tint
 from workstation.gui.viewer.viewer import Viewer
+from workstation.processing.picture import Picture
 from workstation.report import overlays
 from workstation.workspace.layer_list import LayerList
-from workstation.workspace.workspace import Picture
 
 PINK = (255, 0, 128)
 

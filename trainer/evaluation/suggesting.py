@@ -21,14 +21,14 @@ from workstation.core.scale import STANDARD_PPI, Scale
 from workstation.processing.adjustments import Adjustments
 from workstation.processing.local_steps import FLATTEN_MM, LOCAL_CONTRAST_MM, Flatten, LocalContrast
 from workstation.processing.patterns import PATTERN_MM, RemovePatterns
+from workstation.processing.picture import Picture
 from workstation.processing.spectrum import Spectrum
 from workstation.processing.step import Step
+from workstation.processing.step_input import StepInput
 from workstation.processing.tone_steps import Levels
 from workstation.quality.assess import assess_image
 from workstation.quality.model import load_model
 from workstation.quality.suggesting import suggest_steps
-from workstation.workspace.step_input import StepInput
-from workstation.workspace.workspace import Picture
 
 Surface = Callable[[Random, Shape], np.ndarray]
 PATTERNS: dict[str, Surface] = {

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import cv2
 import numpy as np
@@ -41,10 +42,12 @@ class Spectrum:
         tops, lefts = (
             np.unique(np.linspace(0, spare, _WINDOWS, dtype=int)) for spare in np.subtract(grey.shape, taper.shape)
         )
-        parts = np.array([detail[top : top + height, left : left + width] * taper for top in tops for left in lefts])
-        half = np.log(np.square(np.abs(np.fft.rfft2(parts, (side, side)))) + np.float32(1e-6)).mean(0)
-        whole = np.hstack([half, np.roll(half[::-1, -2:0:-1], 1, 0)])
-        return cls(np.fft.fftshift(whole), zoom / side, pixels_per_mm)
+        padded, total = np.zeros((side, side), np.float32), np.zeros((side, side), np.float32)
+        for top, left in product(tops, lefts):
+            padded[:height, :width] = detail[top : top + height, left : left + width] * taper
+            real, imaginary = cv2.split(cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT, nonzeroRows=height))
+            total += np.log(real * real + imaginary * imaginary + 1e-6)
+        return cls(np.fft.fftshift(total / (len(tops) * len(lefts))), zoom / side, pixels_per_mm)
 
     @property
     def highest(self) -> float:
@@ -62,8 +65,9 @@ class Spectrum:
     @cached_property
     def prominence(self) -> np.ndarray:
         """The logarithm of how far each frequency stands above the others of its spacing."""
-        counts = np.bincount(self._radii.ravel())
-        in_rings = self.power.ravel()[np.argsort(self._radii.ravel() * 100.0 + self.power.ravel())]
+        half = len(self.power) // 2 + 1  # the other mirrors it
+        radii, power = self._radii[:half].ravel(), self.power[:half].ravel()
+        counts, in_rings = np.bincount(radii), power[np.argsort(radii * 100.0 + power)]
         medians = cv2.dilate(in_rings[np.cumsum(counts) - 1 - counts // 2], np.ones(5, np.uint8)).ravel()
         low, high = (min(self._bins(rate), len(medians) - 1) for rate in RIDGE_CYCLES_PER_MM)
         usual = np.maximum(medians, np.log(np.exp(medians[low : high + 1]).mean() * _HARMLESS))

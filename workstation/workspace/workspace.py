@@ -1,10 +1,7 @@
 """The window's state: the open case, the mark on screen, and what has been loaded of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from workstation.casework.case import Case
 from workstation.casework.edits import Edit
@@ -14,11 +11,9 @@ from workstation.core import levels
 from workstation.core.assessment import Assessment
 from workstation.core.child_process import ChildProcess
 from workstation.core.errors import WorkstationError
-from workstation.core.image import MarkImage, pyramid
-from workstation.core.maps import Box
 from workstation.core.settings import load_settings
-from workstation.core.tone_range import ToneRange
 from workstation.drawing.scene import Scene, scene_of
+from workstation.processing.picture import Picture
 from workstation.quality import engine
 from workstation.quality.library import find_model
 from workstation.workspace.assessor import Assessor
@@ -26,22 +21,6 @@ from workstation.workspace.events import Event
 from workstation.workspace.history import History, Step
 from workstation.workspace.jobs import Job, Jobs, Post
 from workstation.workspace.layer_list import LayerList
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    """An image ready to draw at any zoom."""
-
-    steps: list[np.ndarray]
-    tones: ToneRange
-
-    @classmethod
-    def of(cls, image: MarkImage) -> "Picture":
-        return cls(pyramid(image.pixels), image.tones)
-
-    @property
-    def box(self) -> Box:
-        return Box(0, 0, *self.steps[0].shape[1::-1])
 
 
 class Workspace:

@@ -22,8 +22,8 @@ from workstation.processing.colour_steps import Channel, Mix
 from workstation.processing.local_steps import FLATTEN_MM, LOCAL_CONTRAST_MM, Flatten, LocalContrast
 from workstation.processing.patterns import PATTERN_MM, RemovePatterns
 from workstation.processing.step import Step
+from workstation.processing.step_input import StepInput
 from workstation.processing.tone_steps import Invert, Levels
-from workstation.workspace.step_input import StepInput
 
 NEW_STEPS: dict[str, Callable[[StepInput], Step]] = {
     "Levels": lambda given: Levels.spanning(given.grey),

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from workstation.gui.widgets import label, row
 from workstation.processing.step import Step
-from workstation.workspace.step_input import StepInput
+from workstation.processing.step_input import StepInput
 
 S = TypeVar("S", bound=Step)
 

@@ -9,7 +9,7 @@ from workstation.gui.panels.autosave import Autosave
 from workstation.gui.viewer.stage import Stage
 from workstation.gui.widgets import column
 from workstation.processing.adjustments import Adjustments
-from workstation.workspace.step_input import StepInput
+from workstation.processing.step_input import StepInput
 from workstation.workspace.workspace import Workspace
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from workstation.core.maps import Box
 from workstation.gui.viewer.items import Raster
+from workstation.processing.picture import Picture
 from workstation.processing.running import Runner
 from workstation.processing.step import Step
-from workstation.workspace.workspace import Picture
 
 _SLACK = 48  # pixels
 

@@ -15,8 +15,8 @@ from workstation.gui.viewer.items import Raster, Sketch, colouring
 from workstation.gui.viewer.pane import Pane
 from workstation.gui.viewer.tools import Tool
 from workstation.processing.adjustments import Adjustments
+from workstation.processing.picture import Picture
 from workstation.workspace.layer_list import LayerList
-from workstation.workspace.workspace import Picture
 
 _LEAST_ZOOM, _MOST_ZOOM = 0.005, 64
 

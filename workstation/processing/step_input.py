@@ -9,11 +9,11 @@ from workstation.core.maps import Box
 from workstation.core.scale import MM_PER_INCH, STANDARD_PPI, Scale
 from workstation.processing.local_steps import FLATTEN_MM, Flatten
 from workstation.processing.patterns import PATTERN_MM, RemovePatterns
+from workstation.processing.picture import Picture
 from workstation.processing.running import Runner
 from workstation.processing.spectrum import SURE_PROMINENCE, Spectrum
 from workstation.processing.step import Step
 from workstation.processing.tone_steps import Levels
-from workstation.workspace.workspace import Picture
 
 _SAMPLE_PIXELS = 400_000
 _SPECTRUM_MM, _SPECTRUM_PPI = 24, 1100  # at most
