@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-import cv2
 import numpy as np
 
 from workstation.core.image import to_grey
@@ -31,7 +30,7 @@ class Shades:
 
     @classmethod
     def of_grey(cls, grey: np.ndarray) -> "Shades":
-        return cls.of_sixteen_bits(cv2.multiply(grey, _FULL, dtype=cv2.CV_16U).reshape(grey.shape))
+        return cls.of_sixteen_bits((np.clip(grey, 0, 1) * _FULL + 0.5).astype(np.uint16))
 
     def grey(self) -> np.ndarray:
         return to_grey(look_up(self.table.astype(np.float32), self.pixels))

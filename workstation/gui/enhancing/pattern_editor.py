@@ -96,7 +96,8 @@ class PatternEditor(SizedEditor[RemovePatterns]):
         self.none_button = button("Put all back", lambda: self._choose(()))
         hint = (
             "Click a peak to remove it or put it back. Yellow rings are offered; red ones are removed."
-            " Ridges lie in the blue band. A smaller size follows a less even pattern."
+            " Ridges lie in the blue band. What is left of an uneven pattern can look like ridges: try a smaller size,"
+            " and check against the original."
         )
         buttons, size = row(self.all_button, self.none_button), form({"Size": self.size_slider})
         self.setLayout(column(buttons, row(None, self.view, None), size, label(hint, faint=True)))
