@@ -23,7 +23,12 @@ from workstation.processing.tone_steps import Invert, Levels
 EVERY_STEP = {
     Channel("red", is_on=False): {"step": "channel", "channel": "red", "on": False},
     Mix(ChannelMix((0.5, -1, 0.25), 255, -2, 1)): {
-        "step": "mix", "weights": [0.5, -1, 0.25], "white": 255, "darkest": -2, "lightest": 1, "on": True,
+        "step": "mix",
+        "weights": [0.5, -1, 0.25],
+        "white": 255,
+        "darkest": -2,
+        "lightest": 1,
+        "on": True,
     },
     RemovePatterns(98, ((0.1, -0.2),)): {"step": "remove pattern", "size": 98, "peaks": [[0.1, -0.2]], "on": True},
     Flatten(59): {"step": "flatten", "size": 59, "on": True},
@@ -50,7 +55,11 @@ def test_every_step_has_its_written_form():
 @pytest.mark.parametrize(
     ("changed", "inputs", "pixels"),
     [
-        ({"channel": "red", "black": 0.1, "white": 0.9, "gamma": 2, "invert": True}, "5b01f2bd0ea0e4c6", "ccdd592ba519"),
+        (
+            {"channel": "red", "black": 0.1, "white": 0.9, "gamma": 2, "invert": True},
+            "5b01f2bd0ea0e4c6",
+            "ccdd592ba519",
+        ),
         ({"gamma": 1.2}, "086e655be69785bd", "c68a1311981b"),
         ({"invert": True, "mirror": True}, "44dfbed6a75e2208", "31a74885d4ed"),
         ({}, "8b30d5b2d1c5e501", "c88ce107baad"),
