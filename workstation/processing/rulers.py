@@ -13,7 +13,7 @@ from workstation.processing.tick_tracing import Tick, trace_ticks
 
 _LOWEST_PPI, _HIGHEST_PPI = 270, 4400
 _LARGEST_SEARCHED = 8_000_000  # pixels: a larger image is searched from half its size down
-_LEAST_MILLIMETRES = 14  # ticks, so that the longer one at every fifth is seen to repeat
+_LEAST_MILLIMETRES = 11  # ticks: one centimetre, in which the longer one at every fifth is seen three times
 _LONGER, _ALIKE, _LEAST_AGREEING = 1.14, 0.14, 0.8
 _MOST_SCATTER = 0.06  # of a millimetre
 # A ruler in tenths of an inch has the same long and short ticks, but they are no longer than they are far apart.
@@ -30,6 +30,7 @@ class Ruler:
     end: tuple[float, float]
     millimetres: int
     unevenness: float
+    tick_mm: float
 
     @property
     def scale(self) -> Scale:
@@ -40,7 +41,7 @@ def find_ruler(pixels: np.ndarray, ridge_ppi: float | None = None) -> Ruler | No
     """The longest one. `ridge_ppi`, a rough scale from the ridges, helps to tell decimal inches from millimetres."""
     found = list(_graduations(to_eight_bits(to_grey(pixels))))
     others = [ruler.scale.ppi for ruler in found]
-    metric = [ruler for ruler in found if not _is_in_inches(ruler.scale.ppi, others, ridge_ppi)]
+    metric = [ruler for ruler in found if not _is_in_inches(ruler, others, ridge_ppi)]
     if not metric:
         return None
     best = max(metric, key=lambda ruler: ruler.millimetres)
@@ -52,7 +53,10 @@ def _is_near(one: float, other: float, tolerance: float) -> bool:
     return abs(np.log(one / other)) < tolerance
 
 
-def _is_in_inches(ppi: float, others: list[float], ridge_ppi: float | None) -> bool:
+def _is_in_inches(ruler: Ruler, others: list[float], ridge_ppi: float | None) -> bool:
+    ppi = ruler.scale.ppi
+    if ruler.tick_mm < _SHORTEST_TICK_MM and not (ridge_ppi and _is_near(ppi, ridge_ppi, _SAME_AS_RIDGES)):
+        return True
     for true_ppi in (ppi / division for division in _INCH_DIVISIONS_MM):
         if any(_is_near(true_ppi, other, _SAME_SCALE) for other in others):
             return True
@@ -91,12 +95,12 @@ def _millimetres(ticks: list[Tick], per_millimetre: int) -> list[Tick]:
         is_half = halves > 0
         is_fifth, is_plain = ~is_half & (millimetres % 5 == 0), ~is_half & (millimetres % 5 > 0)
         usual = np.median(lengths[is_plain])
-        if usual < _SHORTEST_TICK_MM or is_fifth.sum() < 3:
+        if is_fifth.sum() < 3:
             continue
         is_alike = np.abs(lengths / usual - 1) < _ALIKE
         checks = is_alike[is_plain], lengths[is_fifth] > _LONGER * usual, lengths[is_half] < usual / _LONGER
         if all(check.sum() >= _LEAST_AGREEING * len(check) for check in checks):
-            return [replace(ticks[n], number=int(millimetres[n])) for n in np.flatnonzero(is_plain & is_alike)]
+            return [replace(ticks[n], number=int(millimetres[n]), length=lengths[n]) for n in np.flatnonzero(is_plain & is_alike)]
     return []
 
 
@@ -112,4 +116,4 @@ def _fitted(ticks: list[Tick], traced: np.ndarray, original: np.ndarray) -> Rule
     ends = numbers[[0, -1]]
     start, end = (origin + step * curve(ends)).tolist()
     unevenness = float(np.ptp(curve.deriv()(ends)))
-    return Ruler((start.real, start.imag), (end.real, end.imag), int(np.ptp(ends)), unevenness)
+    return Ruler((start.real, start.imag), (end.real, end.imag), int(np.ptp(ends)), unevenness, float(np.mean([tick.length for tick in ticks])))
