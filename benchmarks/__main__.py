@@ -16,6 +16,7 @@ SECTIONS = {
     "matcher": "matching",
     "mixing": "colour",
     **dict.fromkeys(("steps", "preview"), "enhancing"),
+    "export": "exporting",
     "files": "files",
     "window": "window",
 }

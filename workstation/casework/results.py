@@ -83,7 +83,9 @@ class Results:
         return self._view.mark(mark.id)
 
     def suggest(self, mark: Mark, scale: Scale | None) -> tuple[Step, ...]:
-        """Steps for the mark's untouched pixels. They tell no score, so nothing is disclosed."""
+        """Steps for the mark's untouched pixels. The network's choice of them is its opinion of the mark."""
+        if not self._view.mark(mark.id).is_open:
+            raise CaseError(f"The network suggests nothing while you are blind to {mark.name}.")
         image = self._originals.image(mark)
         return tuple(self._call(engine.suggest, find_model(), image.pixels[mark.box.slices], image.tones, scale))
 

@@ -13,7 +13,7 @@ from workstation.drawing.scene import Scene
 from workstation.drawing.shapes import Shape, Strokes, Tint
 
 # The exported overlay, and the pictures on a mark's page.
-Place = Literal["overlay", "original", "quality", "contribution", "opinion", "clarity", "earlier"]
+Place = Literal["overlay", "original", "processed", "quality", "contribution", "opinion", "clarity", "earlier"]
 _OUTLINE_COLOUR, _NEIGHBOUR_COLOUR, _UNPAIRED_COLOUR = (20, 20, 20), (105, 105, 105), (215, 0, 215)
 _UNPAIRED_RING = 2.4  # in radii
 _CLARITY_SAMPLES = 1200  # along a mark's longer side
@@ -210,7 +210,7 @@ LAYERS = (
     ),
     Layer("unpaired", _unpaired, places=("opinion",)),
     Layer("neighbours", _neighbours),
-    Layer("outline", _outline, places=("original",)),
+    Layer("outline", _outline, places=("original", "processed")),
 )
 
 

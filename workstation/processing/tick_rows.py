@@ -10,7 +10,8 @@ _WINDOW, _STRIDE = 32, 16
 _SHORTEST_PITCH, _LONGEST_PITCH = 4.2, 10.0  # over an octave, so that some step of a pyramid has any pitch
 _LEAST_SHARE = 0.05  # of a window's energy in its one peak
 _SAME_WAVE = 0.15
-_LEAST_WINDOWS, _LEAST_ELONGATION, _MOST_ROWS = 3, 1.3, 24
+_LEAST_WINDOWS, _LEAST_ELONGATION = 3, 1.3
+_ROWS_TRIED, _WINDOWS_FOR_ANOTHER = 24, 150
 
 _TAPER = np.outer(*[np.hanning(_WINDOW + 2)[1:-1]] * 2).astype(np.float32)
 # Cycles for each pixel, as x + iy.
@@ -47,7 +48,7 @@ def find_tick_rows(grey: np.ndarray) -> Iterator[TickRow]:
     elongation = np.sqrt(variance(turned.real) / variance(turned.imag))
     is_row = (sizes >= _LEAST_WINDOWS) & (elongation >= _LEAST_ELONGATION)
     promise = is_row * elongation * np.bincount(groups, shares) / sizes
-    for group in np.argsort(-promise)[: min(is_row.sum(), _MOST_ROWS)]:
+    for group in np.argsort(-promise)[: min(is_row.sum(), _ROWS_TRIED + len(groups) // _WINDOWS_FOR_ANOTHER)]:
         members = np.flatnonzero(groups == group)
         pitch = heading[group].conjugate() / np.median(np.abs(waves[members]))
         for half in np.array_split(members, 2):  # a finger or a glint may spoil one start

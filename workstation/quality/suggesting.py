@@ -47,7 +47,7 @@ class _Reading:
 
 @torch.inference_mode()
 def suggest_steps(reader: TileReader, pixels: np.ndarray, tones: ToneRange, scale: Scale | None) -> tuple[Step, ...]:
-    """`pixels` are the mark's box, and `tones` its whole image's. No score comes back, so nobody is unblinded."""
+    """`pixels` are the mark's box, and `tones` its whole image's."""
     area = pixels.shape[0] * pixels.shape[1]
     resolutions = [ppi for ppi in _resolutions(scale) if area * (MM_PER_INCH / ppi) ** 2 <= LARGEST_MM2]
     if not resolutions:

@@ -14,6 +14,7 @@ from workstation.formats.an2k.profile import load_profile
 from workstation.formats.spreadsheets import csv_bytes
 from workstation.report import case_table
 from workstation.report.feature_choice import Chosen, choose_features, measured_ppi
+from workstation.report.image_export import processed_image
 from workstation.report.outputs import output_from
 from workstation.report.search_file import build_search_file
 
@@ -22,12 +23,14 @@ FORMATS = {
     "iso": "ISO/IEC 19794-2 template (*.iso)",
     "xyt": "NBIS template (*.xyt)",
     "csv": "Scores as a spreadsheet (*.csv)",
+    "image": "Processed image as PNG or TIFF (*.png *.tif)",
 }
 KINDS = {
     "efs": output_kinds.TRANSACTION,
     "iso": output_kinds.ISO_TEMPLATE,
     "xyt": output_kinds.XYT_TEMPLATE,
     "csv": output_kinds.table(case_table.COLUMNS),
+    "image": output_kinds.PICTURE,
 }
 _NOT_SPELT = (
     "A surname cannot be guessed, so the examiner's whole name was written as one."
@@ -72,6 +75,10 @@ def export(
         return []
     if len(marks) != 1:
         raise UsageError(f"This format takes one mark, and there are {len(marks)}. Choose one.")
+    if kind == "image":
+        data, remarks = processed_image(case, marks[0], path)
+        case.deliver(output, data, "Export", numbers, format=kind)
+        return remarks
     data, chosen = _template(case, marks[0], kind, source)
     case.deliver(output, data, "Export", numbers, format=kind, features=chosen.source)
     return chosen.remarks

@@ -25,7 +25,7 @@ def _band(title: str, shade: str) -> list[Flowable]:
 
 
 def _evidence(mark: Mark, scene: Scene) -> list[Flowable]:
-    source, box, scale, steps = mark.source, mark.box, scene.scale, scene.adjustments.describe()
+    source, box, scale, steps = mark.source, mark.box, scene.scale, scene.adjustments.describe(scene.scale)
     where = f"{box.width} × {box.height} pixels at ({box.x}, {box.y}) of " if mark.outline else "The whole of "
     reduced = f" Shown reduced to {figures.LONGEST_SIDE} pixels." if max(box[2:]) > figures.LONGEST_SIDE else ""
     pairs = [
@@ -34,11 +34,15 @@ def _evidence(mark: Mark, scene: Scene) -> list[Flowable]:
         ("Mark", f"{where}an image of {source.width} × {source.height} pixels.{reduced}"),
         ("Scale", f"{scale}. {scale.doubt}" if scale else "Not known."),
         ("Processing", "; ".join(steps) or "None."),
-        ("Picture", "The untouched original, with none of that processing." if steps else "The untouched original."),
     ]
-    original = figures.Picture(scene, "original", (ts.WIDTH / 2 - 12, 70 * mm))
-    beside = ts.grid([[original, ts.facts(pairs, ts.WIDTH / 2 - 4, 20 * mm)]], [1, 1])
-    return [beside, ts.facts([("File SHA-256", ts.text(source.sha256, ts.CODE))])]
+    room, checksum = (ts.WIDTH / 2 - 12, 70 * mm), ("File SHA-256", ts.text(source.sha256, ts.CODE))
+    original = figures.Picture(scene, "original", room)
+    if scene.adjustments.active:
+        before = [ts.text("The untouched original", ts.SMALL), original]
+        after = [ts.text("After processing, neither turned nor mirrored", ts.SMALL), figures.Picture(scene, "processed", room)]
+        return [ts.grid([[before, after]], [1, 1]), ts.facts([*pairs, checksum])]
+    facts = ts.facts([*pairs, ("Picture", "The untouched original.")], ts.WIDTH / 2 - 4, 20 * mm)
+    return [ts.grid([[original, facts]], [1, 1]), ts.facts([checksum])]
 
 
 def _score_column(mark: Mark, assessment: Assessment, summary: Summary, palette: levels.Palette) -> list[Flowable]:

@@ -24,11 +24,11 @@ def add_commands(commands: Commands) -> None:
         commands,
         "export",
         lambda given: cli.outputs.export(given),
-        "write features or scores for other systems",
+        "write features, scores or the processed image for other systems",
         *shared,
         output="OUT",
     )
-    export.add_argument("--format", type=str.lower, choices=("efs", "iso", "xyt", "csv"), required=True)
+    export.add_argument("--format", type=str.lower, choices=("efs", "iso", "xyt", "csv", "image"), required=True)
     export.add_argument(
         "--features",
         type=str.lower,

@@ -12,7 +12,7 @@ Condition = Callable[[], object]
 _TOOLBAR_GROUPS = (
     ("Open",),
     ("Fit", "1:1", "Side by side"),
-    ("Rectangle", "Polygon", "Ruler", "Minutiae"),
+    ("Rectangle", "Polygon", "Ruler", "Measure", "Minutiae"),
     ("Undo", "Redo"),
     ("Compare", "Report"),
 )

@@ -12,6 +12,7 @@ from workstation.gui import widgets
 from workstation.gui.dialogs.exhibits import ask_exhibit
 from workstation.gui.dialogs.scale_forms import ask_length, ask_resolution
 from workstation.gui.menus.actions import Actions
+from workstation.gui.menus.measuring import Measuring
 from workstation.gui.panels.signing_bar import SigningBar
 from workstation.gui.panels.worklist import Worklist
 from workstation.gui.viewer.tools import Point, PolygonTool, RectangleTool, RulerTool, Tool
@@ -73,6 +74,7 @@ class MarkMenu:
         menu.addSeparator()
         self._add_tool(menu, "&Calibrate on a ruler", RulerTool, self._measured, key="C", toolbar="Ruler")
         self._actions.add(menu, "Set the re&solution…", set_resolution, when=self._is_editable)
+        self._measuring = Measuring(self._actions, menu, self._viewer)
 
     def _add_judging(self, menu: QMenu, signing: SigningBar) -> None:
         workspace, add = self._workspace, partial(self._actions.add, menu)

@@ -42,9 +42,10 @@ def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist) -> Non
         SearchFileDialog(window, workspace, worklist.selected()).open()
 
     def export(kind: str) -> None:
+        name = {"csv": "scores", "image": f"{stem()}.processed"}.get(kind, stem())
         ending = re.findall(r"\*(\.\w+)", exports.FORMATS[kind])[0]
         if path := widgets.pick_output(
-            window, "Export", f"{'scores' if kind == 'csv' else stem()}{ending}", exports.FORMATS[kind]
+            window, "Export", f"{name}{ending}", exports.FORMATS[kind]
         ):
             workspace.save_pending()
             marks = workspace.case.marks() if kind == "csv" else worklist.selected()
