@@ -87,7 +87,7 @@ def test_steps_are_reordered_switched_off_removed_and_undone(user, case_path):
 
 
 def test_two_clicks_keep_one_colour_and_remove_another(user, tmp_path):
-    printing, dye = np.zeros_like(RESIDUE), RESIDUE.copy()
+    printing, dye = np.zeros_like(RESIDUE), np.float32(RESIDUE > 0.5)
     printing[:, 40:100], dye[:, :70], dye[200:230, 200:230] = 1, 0, 1
     light = np.exp(-0.1 - dye[..., None] * (0.3, 0.7, 0.2) - printing[..., None] * (1.2, 0.4, 0.1))
     adjuster = enhancing(user, save(tmp_path / "printed.png", (light * 255).astype(np.uint8)))

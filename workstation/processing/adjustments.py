@@ -57,6 +57,8 @@ class Adjustments:
 
     def eight_bits(self, image: MarkImage, box: Box) -> np.ndarray:
         """As the viewer shows it."""
+        if not self.active:
+            return image.tones.to_eight_bits(image.pixels[box.slices])
         return self._run(image, box, np.uint8)
 
     def _run(self, image: MarkImage, box: Box, dtype: type[np.unsignedinteger]) -> np.ndarray:

@@ -12,7 +12,8 @@ from workstation.processing.step import Shades, Step
 
 CHANNELS = ("red", "green", "blue")
 _LEAST_DIFFERENCE = 0.03  # in the logarithm: less than this is noise
-_SAMPLED_COLOURS, _ROUNDS, _NOISE, _ALIKE = 20_000, 12, 0.005, 0.15
+_SAMPLED_COLOURS, _NOISE = 20_000, 0.005
+_TOLERANCES = np.geomspace(0.3, 0.03, 20)  # of the two colours' difference: ever less counts as alike
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,9 @@ class Mix(Step):
 def _flattest(offsets: np.ndarray, kept: np.ndarray) -> np.ndarray:
     """The weights under which `kept` sums to 1 and as many `offsets` as can be to 0, by reweighted least squares."""
     shares = np.ones(len(offsets))
-    for _ in range(_ROUNDS):
+    for tolerance in _TOLERANCES:
         spread = (offsets.T * shares) @ offsets / shares.sum() + np.eye(3) * _NOISE**2
         weights = np.linalg.solve(spread, kept)
         weights /= weights @ kept
-        shares = 1 / (np.square(offsets @ weights) + _ALIKE**2)
+        shares = 1 / (np.square(offsets @ weights) + tolerance**2)
     return weights

@@ -100,7 +100,10 @@ def _millimetres(ticks: list[Tick], per_millimetre: int) -> list[Tick]:
         is_alike = np.abs(lengths / usual - 1) < _ALIKE
         checks = is_alike[is_plain], lengths[is_fifth] > _LONGER * usual, lengths[is_half] < usual / _LONGER
         if all(check.sum() >= _LEAST_AGREEING * len(check) for check in checks):
-            return [replace(ticks[n], number=int(millimetres[n]), length=lengths[n]) for n in np.flatnonzero(is_plain & is_alike)]
+            return [
+                replace(ticks[n], number=int(millimetres[n]), length=lengths[n])
+                for n in np.flatnonzero(is_plain & is_alike)
+            ]
     return []
 
 
@@ -116,4 +119,10 @@ def _fitted(ticks: list[Tick], traced: np.ndarray, original: np.ndarray) -> Rule
     ends = numbers[[0, -1]]
     start, end = (origin + step * curve(ends)).tolist()
     unevenness = float(np.ptp(curve.deriv()(ends)))
-    return Ruler((start.real, start.imag), (end.real, end.imag), int(np.ptp(ends)), unevenness, float(np.mean([tick.length for tick in ticks])))
+    return Ruler(
+        (start.real, start.imag),
+        (end.real, end.imag),
+        int(np.ptp(ends)),
+        unevenness,
+        float(np.mean([tick.length for tick in ticks])),
+    )

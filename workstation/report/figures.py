@@ -18,6 +18,7 @@ from workstation.core.scale import Scale, round_length
 from workstation.drawing.layers import Place, shapes_in
 from workstation.drawing.scene import Scene
 from workstation.drawing.shapes import Strokes, Tint
+from workstation.processing.adjustments import Adjustments
 from workstation.report.typesetting import BOLD, FAINT, INK, REGULAR, RULE, colour
 
 LONGEST_SIDE = 2400  # pixels
@@ -26,7 +27,7 @@ _LINE_WIDTH, _EDGE_WIDTH = 0.55, 0.6
 
 
 class Picture(Flowable):
-    """A scene's untouched pixels, under the layers that belong in `place`.
+    """A scene's pixels, with the processing and under the layers that belong in `place`.
 
     The pixels are made only when the page is drawn, and a PDF stores equal ones once.
     """
@@ -38,9 +39,14 @@ class Picture(Flowable):
         self._frame = 0, _BAR_ROOM, scene.box.width * self._zoom, scene.box.height * self._zoom
         self.width, self.height = room[0], self._frame[3] + _BAR_ROOM
 
+    def _processing(self) -> Adjustments:
+        if self._place == "original":
+            return Adjustments()
+        is_the_models = self._place in ("quality", "contribution")
+        return self._scene.adjustments.seen_by_network if is_the_models else self._scene.adjustments
+
     def draw(self) -> None:
-        image = self._scene.image()
-        pixels = image.tones.to_eight_bits(shrunk_to(image.pixels[self._scene.box.slices], LONGEST_SIDE))
+        pixels = shrunk_to(self._processing().eight_bits(self._scene.image(), self._scene.box), LONGEST_SIDE)
         self.canv.drawImage(ImageReader(Image.fromarray(to_grey(pixels) if self._in_grey else pixels)), *self._frame)
         self.canv.setLineJoin(1)
         for shape, opacity in shapes_in(self._place, self._scene):

@@ -39,7 +39,10 @@ def _evidence(mark: Mark, scene: Scene) -> list[Flowable]:
     original = figures.Picture(scene, "original", room)
     if scene.adjustments.active:
         before = [ts.text("The untouched original", ts.SMALL), original]
-        after = [ts.text("After processing, neither turned nor mirrored", ts.SMALL), figures.Picture(scene, "processed", room)]
+        after = [
+            ts.text("After processing, neither turned nor mirrored", ts.SMALL),
+            figures.Picture(scene, "processed", room),
+        ]
         return [ts.grid([[before, after]], [1, 1]), ts.facts([*pairs, checksum])]
     facts = ts.facts([*pairs, ("Picture", "The untouched original.")], ts.WIDTH / 2 - 4, 20 * mm)
     return [ts.grid([[original, facts]], [1, 1]), ts.facts([checksum])]

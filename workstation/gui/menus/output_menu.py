@@ -44,9 +44,7 @@ def add_output_actions(actions: Actions, menu: QMenu, worklist: Worklist) -> Non
     def export(kind: str) -> None:
         name = {"csv": "scores", "image": f"{stem()}.processed"}.get(kind, stem())
         ending = re.findall(r"\*(\.\w+)", exports.FORMATS[kind])[0]
-        if path := widgets.pick_output(
-            window, "Export", f"{name}{ending}", exports.FORMATS[kind]
-        ):
+        if path := widgets.pick_output(window, "Export", f"{name}{ending}", exports.FORMATS[kind]):
             workspace.save_pending()
             marks = workspace.case.marks() if kind == "csv" else worklist.selected()
             run_modally(
