@@ -17,6 +17,7 @@ SECTIONS = {
     "mixing": "colour",
     **dict.fromkeys(("steps", "preview"), "enhancing"),
     "export": "exporting",
+    "known": "known_prints",
     "files": "files",
     "window": "window",
 }

@@ -12,8 +12,8 @@ from workstation.gui.comparing.conclusion_panel import ConclusionPanel, SameFing
 from workstation.gui.comparing.viewers import ViewerPair
 from workstation.gui.enhancing.adjuster import Adjuster
 from workstation.processing.adjustments import Adjustments
+from workstation.processing.step_input import StepInput
 from workstation.workspace.comparing import Comparing
-from workstation.workspace.step_input import StepInput
 
 _SAVE_AFTER_MS = 500
 
