@@ -137,7 +137,7 @@ class Backlog:
             Series("This backlog", [0, *saved, 100], [0, *lost, 100]),
             Series("At random", [0, 100], [0, 100], "guide"),
         ]
-        return Chart(SAVING_TITLE, "Searches saved, least promising first (%)", "Hits lost (%)", lines)
+        return Chart(SAVING_TITLE, "Searches saved, worst first (%)", "Hits lost (%)", lines)
 
     def basis_note(self) -> str:
         if self.fitted and self.fitted.hit_curve:

@@ -24,7 +24,7 @@ from workstation.workspace.workspace import Workspace
 
 _EMPTY = "Add folders and cases, or drop them here, to see which marks to search first."
 MANY_MARKS = 20  # from which a quick look is not discarded without asking
-_SIDE_WIDTH = 460
+_SIDE_WIDTH = 420
 
 
 class BacklogDialog(QDialog):
