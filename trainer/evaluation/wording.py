@@ -8,13 +8,13 @@ from workstation.core.findings import Chart, Series, Table
 
 DIAGONAL = Series("Agreement", [1, 100], [1, 100], "guide")
 _MEASURES = {
-    "mae": ("Average error (MAE)", "Points from the graders' mean score. Lower is better."),
-    "spearman": ("Rank agreement (Spearman)", "1 is the graders' order of the marks; 0 is chance."),
-    "interval_coverage": ("Scores inside the 90% interval", "Near 0.9 if the model knows how sure it is."),
-    "mse": ("Squared error (MSE)", "Counts large misses more. Lower is better."),
-    "r2": ("Variation explained (R²)", "1 is perfect; 0 is one score for every mark."),
-    "pearson": ("Correlation (Pearson)", "1 if the scores rise together in a straight line."),
-    "kl": ("Distance in shape (KL)", "Between the two distributions. Lower is better."),
+    "mae": ("Average error (MAE)", "Points off the graders' mean; 0 is best."),
+    "spearman": ("Rank agreement (Spearman)", "1 is the graders' order; 0 is chance."),
+    "interval_coverage": ("Scores inside the 90% interval", "0.9 if it knows how sure it is."),
+    "mse": ("Squared error (MSE)", "Counts large misses more; 0 is best."),
+    "r2": ("Variation explained (R²)", "1 is best; 0 is one score for all."),
+    "pearson": ("Correlation (Pearson)", "1 if the dots lie on any rising line."),
+    "kl": ("Distance in shape (KL)", "Between the distributions; 0 is best."),
 }
 _BRACKETS = "In brackets is the 95% interval: the range in which the true figure probably lies."
 

@@ -19,7 +19,7 @@ def checks_of(criteria: Criteria, agreement: Mapping[str, Estimate], labelled: L
     checks = [
         Check(
             f"At least {FEWEST_TO_PASS} images of {FEWEST_GROUPS} subjects or fingers",
-            f"{images:,} images of {groups:,}",
+            f"{images:,} images of {groups:,} subjects or fingers",
             images >= FEWEST_TO_PASS and groups >= FEWEST_GROUPS,
         ),
         Check(

@@ -1,8 +1,10 @@
 """Whether one way of scoring follows the graders better than another, as one plain sentence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from trainer.evaluation.statistics import bootstrap, spearman
 from trainer.evaluation.verdicts import FEWEST_GROUPS, Verdict, verdict_of
@@ -19,10 +21,20 @@ class _Difference:
         return f"{self.claim} ({self.figures})"
 
 
+def _verdict_on(gain: Callable[[np.ndarray], float], groups: np.ndarray) -> Verdict:
+    """A bootstrap of few subjects is too sure of itself, so its interval is widened as Student's t would be."""
+    found = bootstrap(lambda rows: {"gain": gain(rows)}, groups)["gain"]
+    value, low, high, count = found["value"], found["low"], found["high"], len(set(groups))
+    if value is None or low is None or high is None:
+        return Verdict.CANNOT_TELL
+    wider = stdtrit(count - 1, 0.975) / ndtri(0.975) * np.sqrt(count / (count - 1))
+    return verdict_of({"value": value, "low": value + wider * (low - value), "high": value + wider * (high - value)})
+
+
 def _in_error(own: np.ndarray, other: np.ndarray, labelled: Labelled) -> _Difference:
     own_error, other_error = np.abs(own - labelled.means), np.abs(other - labelled.means)
     gains = other_error - own_error
-    verdict = verdict_of(bootstrap(lambda rows: {"gain": gains[rows].mean()}, labelled.groups)["gain"])
+    verdict = _verdict_on(lambda rows: gains[rows].mean(), labelled.groups)
     claim = f"its scores are {'closer to' if verdict is Verdict.BETTER else 'further from'} your graders'"
     return _Difference(
         verdict, claim, f"{own_error.mean():.1f} points off on average, against {other_error.mean():.1f}"
@@ -32,10 +44,10 @@ def _in_error(own: np.ndarray, other: np.ndarray, labelled: Labelled) -> _Differ
 def _in_order(own: np.ndarray, other: np.ndarray, labelled: Labelled) -> _Difference:
     true = labelled.means
 
-    def gain(rows: np.ndarray) -> dict[str, float]:
-        return {"gain": spearman(own[rows], true[rows]) - spearman(other[rows], true[rows])}
+    def gain(rows: np.ndarray) -> float:
+        return spearman(own[rows], true[rows]) - spearman(other[rows], true[rows])
 
-    verdict = verdict_of(bootstrap(gain, labelled.groups)["gain"])
+    verdict = _verdict_on(gain, labelled.groups)
     claim = f"it orders the marks {'more' if verdict is Verdict.BETTER else 'less'} as your graders do"
     agreements = spearman(own, true), spearman(other, true)
     if not np.isfinite(agreements).all():

@@ -132,7 +132,7 @@ def examiner_tables(measured: dict[str, Any]) -> Sequence[Table]:
         ["Examiner", "Beside", "Marks", "Lean", "Average gap", "Rank agreement"],
         rows,
         "From blind scores only; a table's scores are taken to be blind. The lean is how many points higher (+) or"
-        " lower the examiner scores on average. A gap much larger than the lean is scatter, not a standard.",
+        " lower the examiner scores on average. A gap much larger than the lean means uneven scoring.",
     )
     if not measured["overall"]:
         return [each]

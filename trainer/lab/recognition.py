@@ -16,11 +16,11 @@ from workstation.quality.library import SHIPPED_NAMES, find_model
 from workstation.quality.model import Model
 from workstation.quality.model_file import read_model
 
-# These four are part of the model format: with other values, a stored model would know none of its patches.
+# These are part of the model format: with other values, a stored model would know none of its patches.
 _PATCH, _SPACING, _FEWEST_TONES = 15, 31, 16
 _TONE_CODES = np.frombuffer(hashlib.shake_256(b"fingermark patches").digest(8 * 2**16), "<i8")
 
-_KEPT_PATCHES = 512
+_KEPT_PATCHES = 1024
 _FEWEST_SHARED = 2
 _MOST_IMAGES_WITH_A_PATCH = 4  # what more images share is a frame or a caption
 _STRIP, _OVERLAP = 512, 64

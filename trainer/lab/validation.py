@@ -212,14 +212,16 @@ def _findings(
     for title, figures in record["matchers"].items():
         tables += wording.discard_tables(title, figures)
         charts = [*charts, wording.discard_chart(title, figures)]
-    small_print = [*found.notes, f"{REFUSAL_NOTE} There were {record['no_ridge_detail']}."]
+    warnings = [note for note in found.notes if "Warning:" in note]
+    small_print = [note for note in found.notes if note not in warnings]
+    small_print.append(f"{REFUSAL_NOTE} There were {record['no_ridge_detail']}.")
     if record["rivals_left_out"]:
         small_print.append(peers.NFIQ2_LEFT_OUT)
     model = record["model"]
     small_print += [model["basis"], model["data"], f"SHA-256 {model['sha256']}"]
     return Findings(
         f"Validation of {validation.model}",
-        notes,
+        [*notes, *warnings],
         [*tables, *found.tables],
         [*charts, *found.charts],
         record["conclusion"],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from workstation.cli.terminal import check_outputs, report_failures, say, show, watcher_for
 from workstation.core.criteria import Criteria
-from workstation.core.errors import UsageError
+from workstation.core.errors import UsageError, WorkstationError
 from workstation.core.files import Output
 from workstation.core.output_kinds import FILTER, MEASURES, MODEL, PDF, RECORDS
 from workstation.core.settings import load_settings
@@ -96,7 +96,10 @@ def validate(options: Namespace) -> int:
         if options.output:
             Output(options.output, PDF).write(validation_pdf(outcome.validation, outcome.findings))
         watcher.show(outcome.findings)
-        validations.note_run(outcome.validation)
+        try:
+            validations.note_run(outcome.validation)
+        except WorkstationError as error:
+            say(f"Warning: later validations will not count this one. {error}")
         if options.attach:
             say(validations.attach(outcome.validation))
     return report_failures(outcome.record["unreadable"])

@@ -58,7 +58,7 @@ class Validation:
         return Table("Acceptance criteria, set beforehand", ["Criterion", "Measured", "Result"], rows, explanation)
 
     def in_words(self) -> str:
-        who = ", ".join(filter(None, [self.operator, self.lab]))
+        who = ", ".join(filter(None, [self.operator, self.lab])) or "nobody named"
         setting = f"on {self.criteria_set[:10]}, on {self.images:,} images ({who})"
         if not self.passed:
             return f"{NOT_VALIDATED} It failed a validation {setting}."
