@@ -3,7 +3,6 @@
 import io
 import json
 import re
-from dataclasses import replace
 
 import cv2
 import nistitl
@@ -13,18 +12,19 @@ from PIL import Image
 
 import workstation
 from tests.casework.steps import LEFT, RIGHT, do, markup, outline
+from tests.formats import makers
 from tests.helpers import pixels, sample, save, written
+from tests.quality.test_colour import PRINT, dyed
+from trainer.simulation.colour import DYES
 from workstation.casework import edits
 from workstation.casework.case import Case
 from workstation.casework.markup import ExaminerMinutia, ExaminerSingularity, Markup
 from workstation.core.clarity import Clarity
 from workstation.core.description import Description
-from workstation.core.features import Features
 from workstation.core.image import resized
 from workstation.core.maps import Box
-from workstation.formats.an2k.profile import Profile
-from workstation.formats.an2k.records import read_records, write_record
-from workstation.formats.an2k.writing import Latent, write_transaction
+from workstation.core.symbols import ring
+from workstation.formats.an2k.records import Record, join_items, write_record
 from workstation.formats.images import ImageFile
 from workstation.processing.adjustments import Adjustments
 from workstation.processing.tone_steps import Invert
@@ -89,6 +89,13 @@ def export(fingermark, path, out, *options, status=0):
     return fingermark("export", path, "--format", "efs", "-o", out, *options, status=status)
 
 
+def with_type_9(path, fields):
+    """Another system's transaction, of the clear print."""
+    image = Record(13, {2: "1", 8: "1", 9: "500", 10: "500", 11: "PNG"}, sample("clear-print").read_bytes())
+    records = Record(9, {2: "1", **fields}), image
+    return written(path, makers.transaction(*((record.type, write_record(record)) for record in records)))
+
+
 def test_a_bare_card_gives_a_crop_for_each_mark_with_its_own_features(fingermark, tmp_path):
     export(fingermark, sample("lift-card"), out := tmp_path / "out")
     header, _, marks = read_outside(out)
@@ -115,6 +122,19 @@ def test_a_deep_colour_photograph_becomes_a_grey_crop_at_a_search_resolution(fin
     [(record, crop, ppi)] = read_outside(out)[2]
     assert ppi == sent and crop.shape[1] / ppi < 620 / 500 and len(items(record, 331)) > 20
     assert workstation.assess(crop, ppi=ppi).quality > 70
+
+
+def test_a_mark_over_printed_lines_is_sent_in_the_mix_that_shows_it(fingermark, tmp_path):
+    path = save(tmp_path / "note.png", dyed(DYES["ninhydrin"], (1, 0.3, 0.1)), 1000)
+    export(fingermark, path, out := tmp_path / "out")
+    [(_, crop, _)] = read_outside(out)[2]
+    assert cv2.matchTemplate(resized(PRINT, 2), crop, cv2.TM_CCOEFF_NORMED).max() > 0.7
+
+
+def test_an_image_without_ridges_is_sent_whole_and_says_so(fingermark, tmp_path):
+    said = export(fingermark, save(tmp_path / "blank.png", np.full((200, 300), 200, np.uint8)), tmp_path / "out").err
+    header, _, [(_, crop, _)] = read_outside(tmp_path / "out")
+    assert (header._4, crop.shape) == ("LFIS", (200, 300)) and "whole image" in said and "no minutiae" in said
 
 
 @pytest.fixture
@@ -250,6 +270,19 @@ def test_a_point_outside_the_outline_widens_the_region_and_does_not_move(fingerm
     assert items(record, 350)[0][:2] == ["331", "EDIT"]
 
 
+def test_what_is_assumed_or_lost_around_a_finely_drawn_outline_is_said(fingermark, case_path, tmp_path):
+    fields = {331: join_items([1270, 1270, 0, "E"], [60, 60, 0, "B"]), 340: "1"}
+    fingermark("case", "add", case_path, with_type_9(tmp_path / "in.an2", fields))
+    with Case(case_path, "Ann") as case:
+        number = outline(case, 4, ring(256, 256, 200, corners=150)[:-1])
+        do(case, edits.Reveal, number)
+        do(case, edits.Adjust, number, Adjustments((Invert(),), mirror=True))
+    said = export(fingermark, case_path, out := tmp_path / "out", "--mark", number, "--examiner", "Ann").err
+    assert all(part in said for part in ("elsewhere on its image are left out: 1", "9.340", "dark ridges", "right way"))
+    [(record, _, _)] = read_outside(out)[2]
+    assert 20 < len(flat(record, 300)[4].split("-")) <= 99 and not flat(record, 314) and not flat(record, 315)
+
+
 def test_a_card_beside_its_outlines_is_not_sent_twice(fingermark, case_path, tmp_path):
     with Case(case_path, "Ann") as case:
         for corners in (LEFT, RIGHT):
@@ -271,13 +304,9 @@ def test_a_decision_on_a_whole_card_is_not_given_to_each_of_its_marks(fingermark
     assert "value are left out" in said
 
 
-@pytest.mark.parametrize("region", ["9\x1f9\x1f0\x1f0\x1f0,0-0,1-0,9", "900\x1f900\x1f40000\x1f0"])
+@pytest.mark.parametrize("region", [(9, 9, 0, 0, "0,0-0,1-0,9"), (900, 900, 40000, 0)])
 def test_a_dummy_imported_region_gives_way_to_the_ridges(fingermark, tmp_path, region):
-    image = Latent(pixels("clear-print"), 500, Features(region=((0, 0), (9, 0), (9, 9))))
-    records = read_records(write_transaction([image], Profile()))
-    records[2].fields[300] = region
-    rewritten = (replace(one, fields={n: text for n, text in one.fields.items() if n != 1}) for one in records)
-    export(fingermark, written(tmp_path / "in.lffs", b"".join(map(write_record, rewritten))), tmp_path / "out")
+    export(fingermark, with_type_9(tmp_path / "in.an2", {300: join_items(region)}), tmp_path / "out")
     [(record, _, _)] = read_outside(tmp_path / "out")[2]
     assert len(items(record, 331)) > 20
 

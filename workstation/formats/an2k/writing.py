@@ -7,6 +7,7 @@ import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import imagecodecs
 import numpy as np
@@ -21,6 +22,12 @@ from workstation.formats.an2k.records import Record, in_ascii, join_items, write
 MOST_MARKS = 99
 _LATENT = "4"
 _LONGEST_COMMENT = 126
+# On ridges this is over three times as fast as the usual settings, and hardly larger.
+_QUICK_PNG: dict[str, Any] = {
+    "level": 1,
+    "strategy": imagecodecs.PNG.STRATEGY.RLE,
+    "filter": imagecodecs.PNG.FILTER.SUB,
+}
 _FEATURE_SEARCH, _IMAGE_SEARCH = "LFFS", "LFIS"
 
 
@@ -56,7 +63,7 @@ def _image(latent: Latent, idc: str, source: str, date: str) -> Record:
         13: position_field(latent.features.description),
         20: in_ascii(latent.comment)[:_LONGEST_COMMENT],
     }
-    return Record(13, fields, bytes(imagecodecs.png_encode(latent.pixels, level=3)))
+    return Record(13, fields, bytes(imagecodecs.png_encode(latent.pixels, **_QUICK_PNG)))
 
 
 def _descriptive_text(profile: Profile, origin: str, case_number: str) -> Record:

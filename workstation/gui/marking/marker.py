@@ -21,6 +21,10 @@ def noun(point: MarkedPoint) -> str:
     return "minutia" if isinstance(point, ExaminerMinutia) else point.type
 
 
+def _place(point: MarkedPoint) -> tuple[str, float, float]:
+    return noun(point), point.x, point.y
+
+
 class Marker:
     """Every change is saved at once, as one step that can be undone."""
 
@@ -64,8 +68,9 @@ class Marker:
 
     @property
     def selected(self) -> MarkedPoint | None:
-        """None again once it is undone."""
-        return self._selected if self._selected in self.markup.points else None
+        """Found by its place, since saving or undoing may have changed its colour."""
+        chosen = self._selected
+        return chosen and next((point for point in self.markup.points if _place(point) == _place(chosen)), None)
 
     def select(self, point: MarkedPoint | None) -> None:
         self._selected = point
