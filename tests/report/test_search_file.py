@@ -241,10 +241,7 @@ def test_imported_markup_is_sent_by_default_and_never_dropped_in_silence(fingerm
         assert "imported markup is left out: 3 minutiae, 1 core, 1 delta, a clarity map, a value decision" in said
         header, _, [(record, _, _)] = read_outside(out)
         assert (header._4, len(items(record, 331)) > 3, flat(record, 314)) == (transaction, has_minutiae, ["N"])
-    assert (
-        "imported markup is left out"
-        in fingermark("export", first, "--format", "xyt", "--features", "machine", "-o", tmp_path / "x").err
-    )
+    assert "imported markup is left out" in fingermark("export", first, "--format", "xyt", "-o", tmp_path / "x").err
     assert "No markup came" in export(fingermark, sample("clear-print"), out, "--features", "imported", status=1).err
     assert "marked no points" in export(fingermark, first, out, "--features", "mine", status=1).err
 

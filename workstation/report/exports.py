@@ -43,7 +43,8 @@ def _template(case: Case, listed: Mark, kind: str, source: str) -> tuple[bytes, 
     if source == "none":
         raise UsageError("A template holds only minutiae, so it cannot be sent with none.")
     mark, assessed = case.results.ready(listed)
-    chosen = choose_features(mark, assessed, source, Person())
+    usual = "mine" if mark.analysis.markup.minutiae else "machine"  # an imported template may be this very output
+    chosen = choose_features(mark, assessed, source or usual, Person())
     minutiae = chosen.features.minutiae
     if not minutiae:
         raise WorkstationError(f"{mark.name} has no minutiae, so no template was written.")

@@ -33,7 +33,7 @@ def add_commands(commands: Commands) -> None:
         "--features",
         type=str.lower,
         choices=("mine", "imported", "machine", "none"),
-        help="whose to send; by default the first of these that has minutiae. 'none' sends the image only",
+        help="by default yours, else (for efs) the imported, else the machine's; 'none' sends the image only",
     )
     export.add_argument("--profile", type=Path, metavar="FILE", help="a lab's search profile, in place of your own")
     for parser in (report, export):
