@@ -106,10 +106,11 @@ def test_a_pixel_comes_out_the_same_from_any_box_any_tile_and_any_earlier_run(mo
 
 
 def test_a_reduced_copy_previews_the_result_even_where_the_pattern_folds_over():
-    fine = RemovePatterns(100, ((0.31, 0.05),))
+    fine = RemovePatterns(100, ((0.31, 0.05), (0.5, 0)))
     image = (170 - RESIDUE * 40 + np.sin(2 * np.pi * (X * 0.31 + Y * 0.05)) * 70).astype(np.uint8)
     small = MarkImage(resized(image, 0.5))
     preview = Runner(small.pixels, small.tones, 0.5).run([fine], Box(0, 0, *small.size)).rounded(np.uint8)
+    assert np.abs(preview - resized(run(image, fine), 0.5).astype(int)).mean() < 1.5
     assert likeness(preview, resized(run(image, fine), 0.5)) > 0.9 > 0.6 > likeness(small.pixels, preview)
 
 

@@ -76,6 +76,7 @@ def _notches(shape: tuple[int, ...], peaks: np.ndarray, radius: float) -> np.nda
         heights = np.exp(-0.5 * (distances / radius) ** 2)
         return np.where(heights > 1e-4, heights, 0).astype(np.float32)
 
+    peaks = peaks[np.hypot(*(peaks - peaks.round()).T) > radius]  # one that folds onto the centre was averaged away
     across, down = np.vstack([peaks, -peaks]).T
     # OpenCV packs real and imaginary parts side by side: along the rows, and down the first and last columns.
     packed_down, packed_across = ((np.arange(side) + 1) // 2 / side for side in shape)

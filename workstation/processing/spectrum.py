@@ -14,7 +14,7 @@ OFFERED_PROMINENCE, SURE_PROMINENCE = 12.0, 40.0  # times the usual power at tha
 RIDGE_CYCLES_PER_MM = (1.4, 2.8)
 _WINDOW_MM, _PADDING, _WINDOWS = 8.0, 1.6, 4  # the last along each side
 _SMALLEST_WINDOW = 8
-_COARSEST_CYCLES_PER_MM = 0.5
+_COARSEST_CYCLES_PER_MM, _FINEST_CYCLES_PER_MM = 0.5, 15  # anything finer is the sensor's or JPEG's
 _HARMLESS = 0.1  # of the power at the ridges' spacing: a faint peak elsewhere hides nothing
 _PEAK_RADIUS, _MOST_PEAKS = 4, 48  # the first in bins
 
@@ -75,7 +75,8 @@ class Spectrum:
 
     def peaks(self, least_prominence: float = OFFERED_PROMINENCE) -> tuple[Peak, ...]:
         """The strongest first, each standing for its mirror image too. A broad one comes as several."""
-        rows, columns = np.nonzero(self.prominence > np.log(least_prominence))
+        is_peak = self.prominence > np.log(least_prominence)
+        rows, columns = np.nonzero(is_peak & (self._radii <= self._bins(_FINEST_CYCLES_PER_MM)))
         order = np.argsort(-self.power[rows, columns], kind="stable")
         left = (columns + 1j * rows - len(self.power) // 2 * (1 + 1j))[order]
         found: list[Peak] = []
