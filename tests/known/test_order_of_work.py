@@ -108,7 +108,8 @@ def test_a_colleagues_conclusions_stay_hidden_until_each_is_matched(fingermark, 
     secrets = NOTE, "right middle, by Ann", "to known print", "points paired.", "Ranked first", "exclusion."
     own = everything_for(fingermark, path, ann)
     assert not [secret for secret in secrets if secret not in own]
-    assert "Sam" not in everything_for(fingermark, path, bo)
+    before_analysis = everything_for(fingermark, path, bo)
+    assert "Sam" not in before_analysis and "comparison of this mark is withheld" in before_analysis
 
     analyse(bo, 3)
     conclude(bo, 3, VERAS_LEFT_INDEX, "inconclusive")

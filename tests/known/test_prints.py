@@ -15,9 +15,13 @@ from tests.test_search import transaction
 from workstation.casework import edits
 from workstation.casework.case import Case
 from workstation.casework.intake import add_file
+from workstation.casework.known.alignment import Alignment
+from workstation.casework.known.comparison import Pair
 from workstation.casework.known.intake import add_known
 from workstation.core.errors import CaseError, UsageError
 from workstation.formats.images import ImageFile
+
+STORED = Path(__file__).parents[1] / "stored"
 
 
 def test_a_card_is_split_into_its_fingers_and_a_transaction_gives_its_own(fingermark, path, ann):
@@ -30,6 +34,7 @@ def test_a_card_is_split_into_its_fingers_and_a_transaction_gives_its_own(finger
     x, y, width, height = records[VERAS_LEFT_INDEX - 1]["box"]
     assert 432 <= x + width / 2 <= 864 and y + height / 2 > ann.known.print(1).source.height / 2
     assert [mark.id for mark in ann.marks(with_removed=True)] == [1, 2, 3, 4]
+    assert len(fingermark("triage", path, "--json", "-").records) == 4
 
 
 def test_prints_that_touch_are_cut_apart(ann, scene, tmp_path):
@@ -69,13 +74,17 @@ def test_bad_input_is_named_and_adds_nothing(fingermark, path, ann, scene, tmp_p
     )
 
 
-def test_a_changed_original_is_found(fingermark, path, ann):
+def test_a_changed_original_is_found_and_a_damaged_mark_holds_up_no_search(fingermark, path, ann):
     assert not ann.check().problems
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("DROP TRIGGER no_update_contents")
         connection.execute(
             "UPDATE contents SET data = 'x' WHERE sha256 = ?", [ann.known.print(SAMS_MIDDLE).source.sha256]
         )
+        connection.execute("UPDATE contents SET data = 'x' WHERE sha256 = ?", [ann.results.version(ann.mark(1))[-1]])
+    records = fingermark("case", "search", path, "--examiner", "Ann", "--without-analysis", "--json", "-").records
+    assert [one["status"] for one in records] == ["not_searched", "ok", "ok", "ok"]
+    assert "changed" in records[0]["message"]
     assert "original of known print" in fingermark("case", "verify", path, status=1).err
 
 
@@ -120,7 +129,7 @@ def test_marks_find_their_fingers_and_each_other(fingermark, path, ann):
 
 
 def test_a_format_1_case_is_searched_without_changing_its_assessments(fingermark, tmp_path):
-    path = shutil.copy(Path(__file__).parents[1] / "stored" / "case-format-1.fmcase", tmp_path / "old.fmcase")
+    path = shutil.copy(STORED / "case-format-1.fmcase", tmp_path / "old.fmcase")
     with Case(path, "Cy") as case:
         mark = next(mark for mark in case.marks() if mark.is_assessed)
         copy = save(tmp_path / "print.png", case.originals.image(mark).pixels[mark.box.slices])
@@ -132,6 +141,21 @@ def test_a_format_1_case_is_searched_without_changing_its_assessments(fingermark
         case.searcher.search([mark])
         assert case.known.search(mark).candidates[0].stands_out and case.searcher.propose(mark, known).pairs
         assert case.results.version(case.mark(mark.id)) == before and not case.check().problems
+
+
+def test_a_stored_comparison_opens_whole():
+    with Case(STORED / "case-format-2-comparison.fmcase", "Ann") as case:
+        mark = case.mark(1)
+        [comparison] = case.known.comparisons(mark)
+        [first], [withdrawn, second] = comparison.conclusions["Ann"], comparison.conclusions["Bo"]
+        assert (str(comparison.person), comparison.state_in_words) == ("Sam Suspect (suspect)", "Verified")
+        assert (str(first), first.notes, first.stamp.blind) == ("Identification: right index", "In agreement", True)
+        assert (withdrawn.outcome, withdrawn.reason, second.stamp.blind) == ("inconclusive", "Looked again", False)
+        assert first.sheet.pairs == (Pair((60, 70), (80, 90), False), Pair((100, 110), (120, 130), True, True))
+        assert first.sheet.alignment == Alignment((60, 70), (80, 90), 12.5, 1, False, "examiner")
+        assert first.sheet.print_adjustments.is_inverted and case.known.showing(mark).after_analysis
+        assert case.known.search(mark).candidates[0].known == first.shown
+        assert case.known_image(first.shown, mark).size == (200, 200) and not case.check().problems
 
 
 def test_the_real_mark_finds_its_rolled_mate_and_a_real_card_its_fingers(data, ann, tmp_path):

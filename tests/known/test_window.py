@@ -54,6 +54,8 @@ def test_marks_find_their_fingers_and_a_comparison_survives_reopening(user, scen
     case, early = user.workspace.case, on_mark_3(scene, 180, 200)
     assert user.window.worklist.model.ids == [1, 2, 3, 4] and len(case.known.prints()) == 13
 
+    keys = [key.toString() for action in user.window.commands.named.values() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
     user.menu("Search all marks")
     user.settle()
     window = comparison_of(user, 3)
@@ -81,12 +83,19 @@ def test_marks_find_their_fingers_and_a_comparison_survives_reopening(user, scen
     viewers.mark.hovered.emit(*early)
     assert math.dist(viewers.known.echo, (180, 200)) < 8 and not viewers.mark.markers
 
+    user.qtbot.keyPress(window.candidates.tree, Qt.Key.Key_B)
+    assert viewers.layers.is_bare
+    user.qtbot.keyRelease(window.candidates.tree, Qt.Key.Key_B)
     viewers.fit()
     window.named["Pair points"].trigger()
     for point in ((181, 200), (240, 290), (250, 200)):
         click(user, viewers.mark, on_mark_3(scene, *point))
         click(user, viewers.known, point)
-    click(user, viewers.known, (250, 200), RIGHT)
+    start, end = (viewers.known.on_screen(*point).toPoint() for point in ((250, 200), (260, 170)))
+    user.qtbot.mousePress(viewers.known.viewport(), LEFT, pos=start)
+    user.qtbot.mouseMove(viewers.known.viewport(), end)
+    user.qtbot.mouseRelease(viewers.known.viewport(), LEFT, pos=end)
+    click(user, viewers.known, (260, 170), RIGHT)
     window.named["Machine's pairs"].trigger()
     click(user, viewers.known, window.comparing.offered_pairs[0].on_print)
     window.named["Undo"].trigger()
@@ -115,6 +124,9 @@ def test_marks_find_their_fingers_and_a_comparison_survives_reopening(user, scen
     window.side.same_finger.answers[True].click()
     case = user.workspace.case
     assert case.known.is_same_finger(case.mark(2), case.mark(1))
+    user.window.worklist.only.setCurrentText("Not identified")
+    user.settle()
+    assert user.window.worklist.model.ids == [1, 2, 4]
 
 
 def test_a_verifier_aligns_by_clicks_and_sees_nothing_early(user, scene, path, bo):
@@ -130,6 +142,13 @@ def test_a_verifier_aligns_by_clicks_and_sees_nothing_early(user, scene, path, b
     user.dialog().findChild(QComboBox).setCurrentText("Left ring")
     user.accept()
     assert user.workspace.case.known.print(VERAS_LEFT_INDEX).finger == 9
+    dialog.person_button.click()
+    user.dialog().findChild(QLineEdit).setText("Vera Victim, born 1960")
+    user.accept()
+    dialog.remove_button.click()
+    assert "born 1960, left ring" in user.answer("Remove") and dialog.tree.topLevelItem(0).childCount() == 9
+    dialog.open_button.click()
+    assert "not signed 4 of the marks" in user.answer("Cancel")
     dialog.reject()
 
     window = comparison_of(user, 3)

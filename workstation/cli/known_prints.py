@@ -72,7 +72,7 @@ def show(options: Namespace) -> None:
 def _record(mark: Mark, found: Search | None, similar: Sequence[Mark]) -> Record:
     status = "withheld"
     if found:
-        status = "too_little_detail" if found.shortfall else "ok"
+        status = "not_searched" if found.shortfall else "ok"
     return {
         "mark": mark.id,
         "file": mark.source.file_name,

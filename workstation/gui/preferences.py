@@ -40,4 +40,5 @@ def apply_theme(theme: str) -> None:
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
     palette.setColor(_Role.Base, QColor("#565c66" if is_dark else "#ffffff"))  # or an empty box vanishes in the dark
-    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
+    for kind in ("QCheckBox", "QRadioButton"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]

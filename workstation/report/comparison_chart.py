@@ -12,7 +12,6 @@ from reportlab.platypus import Flowable
 from scipy.optimize import linear_sum_assignment
 
 from workstation.casework.known.comparison import Pair
-from workstation.core.maps import Box
 from workstation.core.placement import Placement
 from workstation.drawing.pairs import Marker, markers
 from workstation.drawing.scene import Scene
@@ -21,8 +20,9 @@ from workstation.report import typesetting as ts
 from workstation.report.figures import draw_scale_bar
 
 _MOST_PIXELS = 1400
-_MARGIN, _BAR_ROOM, _RING = 17, 12, 2.3  # points
-_FEWEST_SLOTS, _LARGEST_TYPE = 48, 7
+_MARGIN, _BAR_ROOM, _RING = 19, 12, 2.6  # points
+_FEWEST_SLOTS, _LARGEST_TYPE = 44, 6.5
+_AROUND_POINTS = 18  # radii of a minutia's symbol, or 4 mm
 _PAPER = 255
 
 
@@ -45,25 +45,16 @@ def _window_on(scene: Scene, points: np.ndarray) -> _Window:
     return _Window((x, y), float(np.ptp(turned, axis=0).max()))
 
 
-def _edge_middles(box: Box) -> np.ndarray:
-    """A mark is roundish, so its box's corners, once turned, would only add paper."""
-    return (box.corners + np.roll(box.corners, 1, 0)) / 2
-
-
 def _windows(both: SideBySide, pairs: Sequence[Pair]) -> tuple[_Window, _Window]:
-    """With pairs, the same piece of skin in both. Without, each image whole."""
-    alignment, of_mark = both.alignment, _edge_middles(both.focus)
+    """The skin around the paired points, or without any, each image whole."""
     if pairs:
-        on_print = np.array([pair.on_print for pair in pairs])
-        shift = on_print.mean(0) - np.mean([alignment.to_print(pair.on_mark) for pair in pairs], 0)
-        left = _window_on(both.mark, np.vstack([of_mark, [pair.on_mark for pair in pairs]]))
-        x, y = (shift + alignment.to_print(left.centre)).tolist()
-        reach = np.abs(_turning(both.known).points(on_print) - _turning(both.known).points((x, y))).max()
-        right = _Window((x, y), 2 * float(reach))
+        left = _window_on(both.mark, np.array([pair.on_mark for pair in pairs]))
+        right = _window_on(both.known, np.array([pair.on_print for pair in pairs]))
     else:
-        left, right = _window_on(both.mark, of_mark), _window_on(both.known, both.known.box.corners)
-    side = max(left.side * alignment.zoom, right.side) * 1.06
-    return replace(left, side=side / alignment.zoom), replace(right, side=side)
+        left, right = _window_on(both.mark, both.focus.corners), _window_on(both.known, both.known.box.corners)
+    zoom, margin = both.alignment.zoom, _AROUND_POINTS * both.known.radius if pairs else 0
+    side = max(left.side * zoom, right.side) + 2 * margin
+    return replace(left, side=side / zoom), replace(right, side=side)
 
 
 def _slots(count: int) -> np.ndarray:
@@ -73,8 +64,14 @@ def _slots(count: int) -> np.ndarray:
     return np.vstack([*(np.column_stack(edge) for edge in edges), *(np.column_stack(edge[::-1]) for edge in edges)])
 
 
+def _nearest_slots(shares: np.ndarray) -> np.ndarray:
+    """The lines that are shortest in all never cross each other."""
+    slots = _slots(len(shares))
+    return slots[linear_sum_assignment(np.linalg.norm(shares[:, None] - slots, axis=2))[1]]
+
+
 class Chart(Flowable):
-    """The pixels are made only when the page is drawn."""
+    """`shares` are its points and `slots` their numbers' places, from 0 to 1. Pixels are made as the page is drawn."""
 
     def __init__(self, scene: Scene, window: _Window, points: Sequence[Marker], width: float) -> None:
         super().__init__()
@@ -84,6 +81,8 @@ class Chart(Flowable):
         zoomed = replace(_turning(scene), zoom=self._pixels / window.side)
         x, y = ((self._pixels - 1) / 2 - zoomed.points(window.centre)).tolist()
         self._placement = replace(zoomed, shift=(x, y))
+        self.shares = (self._placement.points(np.reshape([one.point for one in points], (-1, 2))) + 0.5) / self._pixels
+        self.slots = self.shares
 
     def _on_page(self, shares: np.ndarray) -> np.ndarray:
         return shares * (self._side, -self._side) + (_MARGIN, self.height - _MARGIN)
@@ -102,13 +101,10 @@ class Chart(Flowable):
         draw_scale_bar(self.canv, scene.scale, self._side / self._window.side, self._side)
 
     def _draw_points(self) -> None:
-        """The shortest lines in all never cross each other."""
-        shares = (self._placement.points([one.point for one in self._points]) + 0.5) / self._pixels
-        slots = _slots(len(shares))
-        chosen = slots[linear_sum_assignment(np.linalg.norm(shares[:, None] - slots, axis=2))[1]]
+        shares, chosen = self.shares, self.slots
         outwards = (chosen == 1).astype(int) - (chosen == 0)
         labels = self._on_page(chosen + outwards * _MARGIN / 2 / self._side)
-        size = min(_LARGEST_TYPE, _LARGEST_TYPE * _FEWEST_SLOTS * 1.1 / len(slots))
+        size = _LARGEST_TYPE * _FEWEST_SLOTS / max(len(shares), _FEWEST_SLOTS)
         self.canv.setFont(ts.BOLD, size)
         for marker, point, end, label in zip(self._points, *map(self._on_page, (shares, chosen)), labels, strict=True):
             self._draw_marker(marker, point, end)
@@ -129,7 +125,7 @@ class Chart(Flowable):
 
 def charts(both: SideBySide, pairs: Sequence[Pair], width: float) -> tuple[Chart, Chart]:
     of_mark, of_print = _windows(both, pairs)
-    return (
-        Chart(both.mark, of_mark, markers(pairs, on_mark=True), width),
-        Chart(both.known, of_print, markers(pairs, on_mark=False), width),
-    )
+    left = Chart(both.mark, of_mark, markers(pairs, on_mark=True), width)
+    right = Chart(both.known, of_print, markers(pairs, on_mark=False), width)
+    left.slots = right.slots = _nearest_slots((left.shares + right.shares) / 2)
+    return left, right

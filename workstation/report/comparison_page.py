@@ -5,7 +5,7 @@ from functools import partial
 
 from reportlab.platypus import Flowable, KeepTogether, Spacer
 
-from workstation.casework.analysis import VALUES
+from workstation.casework.analysis import VALUES, Analysis
 from workstation.casework.case import Case
 from workstation.casework.known.comparison import Comparison, Conclusion, standing
 from workstation.casework.known.prints import FINGER_SOURCES
@@ -29,9 +29,9 @@ def _order_of_work(case: Case, mark: Mark, examiner: str) -> str:
     assert showing and first
     if not showing.after_analysis:
         return f"{examiner} opened the known prints for this mark without a signed analysis before it."
-    signatures = mark.analyses[examiner].signatures
+    signatures = mark.analyses.get(examiner, Analysis(examiner)).signatures
     words = f"{examiner} signed their analysis before the known prints were opened for this mark."
-    if first.stamp.entry < signatures[0].stamp.entry:
+    if signatures and first.stamp.entry < signatures[0].stamp.entry:
         words += " They had been opened for another mark earlier."
     if any(one.reopened and one.reopened.entry > showing.stamp.entry for one in signatures):
         words += " The analysis was reopened afterwards."
@@ -64,10 +64,12 @@ def _pictures(case: Case, mark: Mark, scene: Scene, conclusion: Conclusion) -> l
 
 def _conclusion(case: Case, mark: Mark, conclusion: Conclusion) -> list[Flowable]:
     stamp, analysis = conclusion.stamp, mark.analyses.get(conclusion.examiner)
-    covered = () if conclusion.outcome == "identification" else map(case.known.print, conclusion.prints)
+    covered = [] if conclusion.outcome == "identification" else list(map(case.known.print, conclusion.prints))
+    later = [known for known in case.known.prints(conclusion.shown.person) if covered and known not in covered]
     facts = [
         ("Recorded", f"{stamp.time}, account {stamp.account}; {stamp.blindness}"),
         ("Prints covered", "; ".join(known.title for known in covered)),
+        ("Added since", "; ".join(f"{known.title} (not covered)" for known in later)),
         ("Mark's value", VALUES.get(analysis.value if analysis else "", "No decision recorded")),
         ("Order of work", _order_of_work(case, mark, conclusion.examiner)),
         ("Points paired", conclusion.sheet.pairs_in_words()),
@@ -90,6 +92,9 @@ def _summary(comparison: Comparison) -> Flowable:
         changed = " This replaces a conclusion that was withdrawn." if len(conclusions) > 1 else ""
         last = standing(conclusions)
         facts.append(("Conclusion", f"{last}, by {name}.{changed}" if last else f"Withdrawn by {name}."))
+    standing_ones = list(filter(None, map(standing, comparison.conclusions.values())))
+    if not all(one.agrees_with(standing_ones[0]) for one in standing_ones):
+        facts.append(("Disagreement", "The examiners' conclusions differ."))
     checks = [f"{comparison.in_words(one)} ({one.stamp.time}) {one.note}" for one in comparison.verifications]
     if not comparison.is_open:
         checks = ["Other examiners' conclusions, if any, are withheld from this examiner."]
@@ -121,6 +126,8 @@ def _remarks(case: Case, mark: Mark) -> Iterator[Flowable]:
     for examiner in dict.fromkeys([*mark.analyses, case.examiner]):
         if case.known.showing(mark, examiner):
             yield ts.text(_order_of_work(case, mark, examiner), ts.CELL)
+    if case.known.has_hidden_conclusions(mark):
+        yield ts.text("Another examiner's comparison of this mark is withheld: it is not open to this one.", ts.CELL)
     if same := [str(other.id) for other in case.known.marks_like(mark) if case.known.is_same_finger(mark, other)]:
         yield ts.text(f"{case.examiner} finds this mark to be from the same finger as mark {', '.join(same)}.", ts.CELL)
 

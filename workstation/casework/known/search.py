@@ -31,13 +31,14 @@ class Search:
 
     def __str__(self) -> str:
         count = sum(candidate.stands_out for candidate in self.candidates)
+        searched = f"{self.prints:,} prints" if self.prints > 1 else "1 print"
         if self.shortfall:
             found = f"The mark could not be searched. {self.shortfall}"
         elif not self.prints:
             found = "There was no known print to search."
         elif count:
             verb = "stands" if count == 1 else "stand"
-            found = f"Of {self.prints:,} prints, {count} {verb} out from what other fingers score."
+            found = f"Of {searched}, {count} {verb} out from what other fingers score."
         else:
-            found = f"Of {self.prints:,} prints, none stands out from what other fingers score. That excludes nobody."
+            found = f"Of {searched}, none stands out from what other fingers score. That excludes nobody."
         return found if self.is_current else f"{found} The mark or the prints have changed since: search again."

@@ -20,7 +20,7 @@ from workstation.casework.results import Call
 from workstation.casework.store import Store
 from workstation.casework.view import View
 from workstation.core.assessment import Assessment
-from workstation.core.errors import CaseError, UsageError
+from workstation.core.errors import CaseError, UnreadableFileError, UsageError
 from workstation.core.image import MarkImage
 from workstation.core.progress import Progress, counted, now, unwatched
 from workstation.core.scale import Scale
@@ -84,17 +84,25 @@ class Searcher:
             self._prepared[known.id] = replace(as_print(assessment), index=known.id)
         return self._prepared[known.id]
 
+    def _assessment_of(self, mark: Mark) -> Assessment:
+        found = stored.read_latest(self._store.fields("mark", mark.id), "assessment", inputs=mark.inputs)
+        if assessment := self._if_usable(found, mark.name):
+            return assessment
+        image = self._originals.image(mark)
+        return self.read_ridges(mark.network_input(image), mark.set_scale).placed(*mark.box[:2], image.size)
+
     def _mark(self, mark: Mark) -> Prepared:
-        """The examiner's minutiae are tried beside the machine's, but none that a known print may have led to."""
+        """The examiner's minutiae are tried beside the machine's, but none that a known print may have led to.
+
+        A mark that cannot be read says so, and holds up no other.
+        """
         own = tuple(point.minutia for point in mark.analysis.markup.minutiae if point.colour != LATE)
         key = mark.id, mark.inputs, own
         if key not in self._prepared:
-            found = stored.read_latest(self._store.fields("mark", mark.id), "assessment", inputs=mark.inputs)
-            assessment = self._if_usable(found, mark.name)
-            if not assessment:
-                image = self._originals.image(mark)
-                assessment = self.read_ridges(mark.network_input(image), mark.set_scale)
-                assessment = assessment.placed(*mark.box[:2], image.size)
+            try:
+                assessment = self._assessment_of(mark)
+            except (CaseError, UnreadableFileError) as error:
+                return Prepared("error", str(error), index=mark.id)
             prepared = as_mark(assessment)
             if len(own) >= _FEWEST_OWN_MINUTIAE:
                 prepared = replace(prepared, pieces=prepared.pieces + as_mark(assessment, own).pieces)
@@ -115,7 +123,8 @@ class Searcher:
 
     def _similar(self, marks: Sequence[Mark], progress: Progress) -> dict[int, list[int]]:
         """For each mark, the others that stand out. Two outlines of the same ridges say nothing."""
-        others = self._view.marks()
+        searched = {mark.id for mark in marks}
+        others = [other for other in self._view.marks() if other.is_assessed or other.id in searched]
         if len(others) > MOST_MARKS_TO_GROUP:
             return {}
         gallery = Gallery([self._mark(other) for other in counted(others, len(others), "Reading marks", progress)])

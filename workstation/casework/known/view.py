@@ -176,6 +176,9 @@ class Known:
         """Those in which someone has concluded. Even whom they concern would tell something before the analysis."""
         return self._concluded(mark) if self._view.is_unblinded or self.are_shown_for(mark) else []
 
+    def has_hidden_conclusions(self, mark: Mark) -> bool:
+        return any(len(one.conclusions) < len(one.concluded_by) for one in self._concluded(mark))
+
     def is_identified(self, mark: Mark) -> bool:
         """As far as this examiner may know."""
         return any(comparison.is_identified for comparison in self.comparisons(mark))

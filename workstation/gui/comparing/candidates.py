@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workstation.casework.known.comparison import OUTCOMES, Comparison
-from workstation.casework.known.search import CAUTION
+from workstation.casework.known.search import CAUTION, Ranked
 from workstation.casework.known.view import Known
 from workstation.casework.marks import Mark
 from workstation.gui import widgets
@@ -42,18 +42,20 @@ def _progress_of(comparison: Comparison) -> str:
     return OUTCOMES[comparison.own.outcome].lower() if comparison.own else ""
 
 
+def _ranked_row(rank: int, candidate: Ranked) -> _Row:
+    known, remark = candidate.known, "stands out" if candidate.stands_out else " "
+    return _Row(
+        f"{rank}. {known.person.name}\n    {known.title}",
+        f"{candidate.score:.0f}\n{remark}",
+        known,
+        candidate.stands_out,
+    )
+
+
 def _groups(known: Known, mark: Mark) -> list[_Group]:
     search, groups = known.search(mark), []
     if search and search.candidates:
-        ranked = (
-            _Row(
-                f"{rank}. {one.known.name}",
-                f"{'★ ' if one.stands_out else ''}{one.score:.0f}",
-                one.known,
-                one.stands_out,
-            )
-            for rank, one in enumerate(search.candidates, 1)
-        )
+        ranked = (_ranked_row(rank, one) for rank, one in enumerate(search.candidates, 1))
         groups.append(_Group("Ranked by the matcher", "score", tuple(ranked)))
     if alike := known.marks_like(mark):
         rows = (_Row(f"Mark {one.id}: {one.name}", _SAME_FINGER[known.is_same_finger(mark, one)], one) for one in alike)
@@ -75,7 +77,7 @@ class Candidates(QWidget):
         self.verdict, self._caution = widgets.label(bold=True), widgets.label(CAUTION, faint=True)
         self.search_button = widgets.button("Search this mark", self._search)
         self.tree = QTreeWidget(columnCount=2, headerHidden=True, indentation=12, accessibleName="Prints to compare")
-        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.tree.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)

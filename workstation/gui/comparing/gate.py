@@ -7,8 +7,8 @@ from workstation.gui import widgets
 from workstation.workspace.comparing import Comparing
 
 WITHOUT_ANALYSIS = (
-    "This is recorded, and the report says so. The model's result and other examiners' analyses open too, nothing that"
-    " you record afterwards counts as blind, and minutiae that you add will be orange."
+    "This is recorded, and the report says so. The model's result and other examiners' analyses open too, an analysis"
+    " that you make afterwards is not blind, and minutiae that you add will be orange."
 )
 _WHY = (
     "Seeing a known print changes what one sees in a mark. So known prints and candidates show once you have recorded"

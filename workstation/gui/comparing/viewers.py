@@ -1,5 +1,6 @@
 """A mark and a print side by side, at one scale, with their view and their cursor linked."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
@@ -8,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from workstation.casework.known.alignment import Alignment
+from workstation.casework.known.alignment import Alignment, centre_of
 from workstation.core.maps import Box
 from workstation.core.minutia import Point
 from workstation.drawing.pairs import Marker
@@ -83,6 +84,14 @@ class ComparedViewer(Viewer):
         seen = QRectF(QPointF(), self.box.size() * self.devicePixelRatio() / zoom)
         seen.moveCenter(self.content.mapToParent(QPointF(*point)))
         self.box.setRange(seen, padding=0)
+
+    def frame(self, box: Box) -> None:
+        """The oval inside it: ridges seldom reach a box's corners, and once turned those would take up the room."""
+        turn, room = self.content.transform(), self.box.size() * self.devicePixelRatio()
+        width = math.hypot(box.width * turn.m11(), box.height * turn.m21())
+        height = math.hypot(box.width * turn.m12(), box.height * turn.m22())
+        if not room.isEmpty():
+            self.look_at(centre_of(box), min(room.width() / width, room.height() / height))
 
     def _paint_markers(self, painter: QPainter) -> None:
         reach = QPointF(_RADIUS, _RADIUS)

@@ -23,6 +23,7 @@ from workstation.workspace.comparing import Comparing
 from workstation.workspace.searching import Searching
 
 _ZOOM_STEP = 1.4
+_HELD_KEYS = Qt.Key.Key_B, Qt.Key.Key_O
 _OFFERED = "Dotted blue squares are the machine's pairs. It finds some on any two images. Click one to take it up."
 
 
@@ -48,8 +49,8 @@ class ComparisonWindow(QDialog):
         self.hint, self.aligned = widgets.label(wrap=False), widgets.label(faint=True, wrap=False)
         self.hint.setMinimumWidth(1)
         self._lay_out(searching)
-        for viewer in self.viewers.viewers:
-            viewer.installEventFilter(self)
+        for keyed in (*self.viewers.viewers, self.candidates.tree):
+            keyed.installEventFilter(self)
         comparing.changed.connect(self._refresh)
 
     def _lay_out(self, searching: Searching) -> None:
@@ -185,16 +186,18 @@ class ComparisonWindow(QDialog):
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         """As in the main window, holding B shows the bare images, and holding O the originals."""
         if event.type() == QEvent.Type.FocusOut:
-            self._hold(Qt.Key.Key_B, False)
-            self._hold(Qt.Key.Key_O, False)
-        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.ShortcutOverride and not event.isAutoRepeat():
-            self._hold(event.key(), event.type() == QEvent.Type.KeyPress)
+            for key in _HELD_KEYS:
+                self._hold(key, False)
+        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.ShortcutOverride and event.key() in _HELD_KEYS:
+            if not event.isAutoRepeat():
+                self._hold(event.key(), event.type() == QEvent.Type.KeyPress)
+            return True
         return False
 
     def _hold(self, key: int, is_down: bool) -> None:
         if key == Qt.Key.Key_B:
             self.viewers.layers.set_bare(is_down)
-        elif key == Qt.Key.Key_O:
+        else:
             for viewer in self.viewers.viewers:
                 viewer.show_original(is_down)
 

@@ -14,7 +14,7 @@ _TOOLBAR_GROUPS = (
     ("Fit", "1:1", "Side by side"),
     ("Rectangle", "Polygon", "Ruler", "Measure", "Minutiae"),
     ("Undo", "Redo"),
-    ("Compare", "Report"),
+    ("Compare prints", "Report"),
 )
 
 

@@ -44,9 +44,9 @@ class CompareMenu:
         add(
             "&Compare with known prints…",
             self.compare,
-            key="K",
+            key="J",
             when=lambda: workspace.case.path and workspace.mark,
-            toolbar="Compare",
+            toolbar="Compare prints",
         )
         workspace.opened.connect(self._close_window)
 
