@@ -73,7 +73,8 @@ class _Search:
         plain = read_at(reader, self._runner.pixels, self._ppi)
         mix = plain.mixes.get(int(plain.clear_cells.argmax()))
         self.best = start = _Reading((Mix(mix),) if mix else (), float(plain.clear_cells.max()))
-        tried = [self._read(steps) for base in {start.steps: 0, (): 0} for steps in self._without_patterns(base)]
+        bases = [start.steps, ()] if mix else [()]
+        tried = [self._read(steps) for base in bases for steps in self._without_patterns(base)]
         if better := [reading for reading in tried if reading.beats(start)]:
             self.best = max(better, key=lambda reading: reading.clear_cells)
 

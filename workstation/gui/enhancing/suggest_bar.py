@@ -54,11 +54,12 @@ class SuggestBar(QWidget):
         self._asked_for = self._subject()
         self.button.setEnabled(False)
         self.note.setText("Trying steps…")
+        work: Callable[[], tuple[Step, ...]]
         if mark.is_open:
             work = partial(workspace.case.results.suggest, mark, original.scale)
         else:
             own_colour = tuple(filter(is_colour_step, self._adjuster.shown.active))
-            work = partial(replace(original, before=own_colour).plain_suggestion)
+            work = replace(original, before=own_colour).plain_suggestion
         workspace.jobs.start(_LANE, lambda _progress: work(), partial(self._offer, mark.is_open), self._rest)
 
     def _offer(self, by_network: bool, steps: tuple[Step, ...]) -> None:

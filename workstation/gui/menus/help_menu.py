@@ -19,6 +19,7 @@ _OTHER_KEYS = (
     ("Score, and go to the next mark", "digits, then Enter"),
     ("Score, and stay", "digits, then Shift+Enter"),
     ("Bare image", "hold B"),
+    ("The original, without your steps", "hold O"),
     ("Pan while a tool is in hand", "drag with the middle button"),
 )
 
