@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QPlainTextEdit,
+    QRadioButton,
     QTextEdit,
     QWidget,
 )
@@ -64,7 +65,9 @@ def on_screen(window):
     """Hidden widgets too."""
     for widget in window.findChildren(QWidget):
         yield widget.toolTip()
-        if isinstance(widget, QLabel | QLineEdit | QAbstractButton):
+        if isinstance(widget, QRadioButton):  # one that is not chosen says no more than a list's other entries
+            yield widget.text() if widget.isChecked() else ""
+        elif isinstance(widget, QLabel | QLineEdit | QAbstractButton):
             yield widget.text()
         elif isinstance(widget, QTextEdit | QPlainTextEdit):
             yield widget.toPlainText()
