@@ -34,7 +34,6 @@ def test_a_dropped_mark_shows_its_quality_layers_and_level(user):
     y, x = (np.argwhere(level_5)[0] + 4).tolist()
     user.qtbot.mouseMove(user.pane.viewport(), user.at(x, y))
     assert "level 5" in window.pointed.text()
-    window.viewer.setFocus()
     user.keys("m")
     window.stage.bar.opacities["levels"].setValue(100)
     assert user.colour_at(x, y) == levels.STANDARD.colour(5)

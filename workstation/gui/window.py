@@ -168,7 +168,10 @@ class Window(QMainWindow):
             who = f"{case.examiner[:40] or 'No examiner'}{', blind' if case.is_blind else ''}  |"
         self.setWindowTitle(" – ".join(filter(None, [mark and mark.name, name, TITLE])).replace("[*]", "[*][*]"))
         self.who.setText(who)
+        is_first_mark = mark and self._pages.currentWidget() is self.welcome
         self._pages.setCurrentWidget(self.stage if mark else self.welcome)
+        if is_first_mark:
+            self.viewer.setFocus()  # or Qt would hand the keys to the worklist's search box
 
     def _watch_keys(self, _old: QWidget | None, focused: QWidget | None) -> None:
         if focused and focused.window() is self:

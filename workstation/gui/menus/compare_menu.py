@@ -24,7 +24,7 @@ class CompareMenu:
         self.progress = ProgressLine(self.searching.cancel)
         self.searching.progressed.connect(self.progress.report)
         self.window: ComparisonWindow | None = None
-        menu = actions.menu("C&ompare")
+        menu = actions.menu("Com&pare")
         add = partial(actions.add, menu)
         add("&Known prints…", self._list_prints, when=lambda: workspace.case.path)
         add(

@@ -52,7 +52,7 @@ class LayerBar(QWidget):
             slider = QSlider(Qt.Orientation.Horizontal, minimum=10, maximum=100, toolTip="Opacity")
             slider.setFixedWidth(90)
             slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            legend = label(layer.legend, faint=True, wrap=False) if isinstance(layer.legend, str) else ColourLegend()
+            legend = label(layer.legend, faint=True) if isinstance(layer.legend, str) else ColourLegend()
             legend.setMinimumWidth(150)
             for place, widget in enumerate((switch, slider, legend)):
                 grid.addWidget(widget, line, place)
