@@ -100,6 +100,13 @@ def test_chances_are_true_on_new_marks_and_tastes_are_learnt(taste, least_gain):
     assert own >= plain + least_gain - 1e-9
 
 
+def test_no_more_is_promised_than_the_log_has_shown():
+    study = study_of("the score", 60)
+    study.measures["quality"][:] /= 4
+    chance, _, high = fitted_to(study).chances({"quality": np.array([26, 95]), "ridge area": np.ones(2)})
+    assert chance[0] == chance[1] and high[0] < high[1]
+
+
 def test_the_interval_holds_the_true_chance_and_narrows_with_more_searches():
     fresh = marks(200, 9)
     true = expit(TASTES["the score"](fresh))

@@ -76,7 +76,10 @@ def _curve(scores: np.ndarray, hit_rate: np.ndarray, fingers: np.ndarray, pieces
     np.add.at(by_finger, np.unique(fingers, return_inverse=True)[1], design * (chances - hit_rate)[:, None])
     clustered = independent @ (by_finger.T @ by_finger + fit.precision) @ independent
     doubt = np.sqrt(np.max([((on_grid @ one) * on_grid).sum(1) for one in (independent, clustered)], 0))
-    return expit((on_grid @ fit.weights)[:, None] + doubt[:, None] * (0, -_Z_95, _Z_95))
+    rows = expit((on_grid @ fit.weights)[:, None] + doubt[:, None] * (0, -_Z_95, _Z_95))
+    best = min(int(np.searchsorted(grid, known.max())), _STEPS - 1)
+    rows[best:, :2] = rows[best, :2]  # beyond the log's best mark, only the interval's high end promises more
+    return rows
 
 
 def _without_ridges(hit_rate: np.ndarray) -> list[float]:
