@@ -20,10 +20,11 @@ SECTIONS = {
     "known": "known_prints",
     "files": "files",
     "window": "window",
+    "backlog": "backlog",
 }
 
 parser = argparse.ArgumentParser(
-    "python -m benchmarks", description="Prints a Markdown table. 'window' and 'preview' need Qt."
+    "python -m benchmarks", description="Prints a Markdown table. 'window', 'preview' and 'backlog' need Qt."
 )
 parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)} (default: all)")
 parser.add_argument("--times", type=int, default=1, help="multiplies the size of the batches")

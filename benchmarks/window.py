@@ -35,7 +35,7 @@ def until(condition: Callable[[], Any]) -> None:
         time.sleep(0.001)
 
 
-def _large_case(inputs: Inputs, count: int) -> Path:
+def large_case(inputs: Inputs, count: int) -> Path:
     """Every mark assessed and scored. They share twenty originals, which opening does not read."""
     create_case(path := inputs.folder / "large.fmcase", "A")
     with Case(path, "A") as case:
@@ -55,7 +55,7 @@ def _large_case(inputs: Inputs, count: int) -> Path:
 def window(inputs: Inputs) -> Iterator[Row]:
     yield beside("Window: start to drawn, and closed again", seconds(lambda: python(_FIRST_PAINT), 3))
     change_settings(examiner="A")
-    case = _large_case(inputs, 10_000)
+    case = large_case(inputs, 10_000)
     application = QApplication.instance() or QApplication([])
     shown = Window()
     shown.show()

@@ -67,4 +67,4 @@ def test_the_filter_panel_asks_about_a_log(user, fingers, tmp_path):
     assert "a decimal or a thousand" in answer(user, panel, "Decimal comma")
     user.wait(lambda: not panel.is_running)
     assert panel.use_button.isEnabled(), panel.state.text()
-    assert "3 mated and 12 other comparisons, read as similarities" in " ".join(panel.findings.shown[0].notes)
+    assert "3 mated and 12 other comparisons, read as similarities" in " ".join(panel.findings.shown[0].small_print)

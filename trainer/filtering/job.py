@@ -65,13 +65,17 @@ def fit(job: FilterJob, watcher: Watcher) -> list[str]:
         model_sha256=info.sha256,
         fitted_on=f"{len(paths):,} images of {job.log.name}{_of_matcher(log, job.matcher)}, on {now()[:10]}",
     )
-    notes = [*log.notes, *(f"Not used ({count:,}): {reason}." for reason, count in log.unused.items())]
-    notes.append(estimates_in_words(int(measures[SCALE_ESTIMATED].sum()), len(paths)))
+    cautions = [f"Not used ({count:,}): {reason}." for reason, count in log.unused.items()]
+    notes, estimated = list(log.notes), int(measures[SCALE_ESTIMATED].sum())
+    if estimated:
+        cautions.append(estimates_in_words(estimated, len(paths)))
+    else:
+        notes.append(estimates_in_words(0, len(paths)))
     if not peers.has_nist():
         notes.append(peers.NFIQ2_LEFT_OUT)
     elif not with_nfiq2:
         notes.append("NFIQ 2 is left out of the rivals, since it would more than double the time. You can ask for it.")
-    findings = wording.describe(study, held_out, fitted, notes)
+    findings = wording.describe(study, held_out, fitted, cautions, notes)
     write_filter(job.output, fitted)
     watcher.show(findings)
     if held_out:

@@ -152,11 +152,13 @@ def _about_the_log(study: Study) -> list[str]:
     return notes
 
 
-def describe(study: Study, held_out: HeldOut | None, fitted: Filter, remarks: list[str]) -> Findings:
-    """`remarks` are about reading the log. Only its warnings, and what was not used, stand at the top."""
+def describe(
+    study: Study, held_out: HeldOut | None, fitted: Filter, cautions: list[str], remarks: list[str]
+) -> Findings:
+    """`cautions` stand at the top. So do the warnings among the `remarks`, and the rest is small print."""
     remarks = [*remarks, *_about_the_log(study)]
-    urgent = [remark for remark in remarks if remark.startswith(("Warning:", "Not used"))]
-    small_print = [remark for remark in remarks if remark and remark not in urgent]
+    urgent = [*cautions, *(remark for remark in remarks if remark.startswith("Warning:"))]
+    small_print = [remark for remark in remarks if remark not in urgent]
     meaning = f"A hit means that {study.hit_in_words}."
     if not held_out:
         notes = [meaning, *urgent, "Warning: there are too few fingers to measure the filter."]
