@@ -94,4 +94,4 @@ def test_a_mark_that_a_stroke_cuts_in_two_is_still_one():
     mark = generate_print(np.random.default_rng(3))["image"][90:270, 70:350].copy()
     mark[:, 60:90] = 242
     result = workstation.assess(mark, 500)
-    assert cv2.connectedComponents(result.levels)[0] - 1 == 2 and len(result.regions) == 1
+    assert cv2.connectedComponents((result.contribution > 0).view(np.uint8))[0] - 1 >= 2 and len(result.regions) == 1

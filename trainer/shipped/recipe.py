@@ -34,7 +34,7 @@ from workstation.quality.native import NativeNetwork
 from workstation.quality.ridge_reader import RidgeReader
 
 UNSEEN_SETS = ("fvc2002_db1_b", "fvc2002_db2_b", "fvc2002_db3_b", "neurotech_uareu")
-DESIGN = ReaderDesign(wide_blocks=1, infers_flow=True)
+DESIGN = ReaderDesign(wide_blocks=1, infers_flow=True, least_certainty=40.0)
 _READER_RATE = 7e-4
 _CROP_SHARD = 1000
 _HELD_OUT_SUBJECT = 20  # every twentieth

@@ -12,10 +12,12 @@ class ReaderDesign:
     """How a native network's body is built and read. The defaults are those of every file of format 1.
 
     Each of `wide_blocks` widens its view by 3 mm all round. With `infers_flow` it was taught the flow in gaps too.
+    A mark needs `least_certainty`, in cells that surely hold ridges; a reader that sees more in textures needs more.
     """
 
     wide_blocks: int = 0
     infers_flow: bool = False
+    least_certainty: float = 14.0
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def assess_image(model: Model, image: MarkImage, scale: Scale | None = None) -> 
 def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
     scale, trial = read_image(model.reader, image, scale)
     field = trial.field
-    mapped = with_inferred_flow(field, trial.regions) if model.reader.infers_flow else trial.regions
+    mapped = with_inferred_flow(field, trial.regions) if model.reader.design.infers_flow else trial.regions
     canvas = MapCanvas(field, trial.regions, mapped)
     regions = [
         Region(canvas.paint(scored), scored.distribution, trial.mixes.get(scored.number))
@@ -42,7 +42,7 @@ def _assess(model: Model, image: MarkImage, scale: Scale | None) -> Assessment:
     maps = canvas.finish()
     peaks = minutia_peaks(field, trial.regions)
     minutiae = find_minutiae(field, peaks, maps)
-    if model.reader.infers_flow:
+    if model.reader.design.infers_flow:
         singularities = infer_singularities(field, trial.regions, mapped)
     else:
         singularities = find_singularities(field, trial.regions)

@@ -111,7 +111,7 @@ class _Search:
         self._tried.append(weights)
         old, sums = self.best, self._sums(weights)
         field = read_field(self._reader, sums, old.field.extent, _LOG_TONES)
-        new = Trial(old.ppi, field, find_regions(field))
+        new = Trial(old.ppi, field, find_regions(field, self._reader.design.least_certainty))
         won, lost = _winners(new, old)
         if not won:
             return

@@ -10,7 +10,7 @@ from workstation.quality.ridge_field import RIDGE_THRESHOLD, RidgeField
 _SMALLEST_PATCH = 8
 _TOUCHING_GAP = 2
 _WHOLE_MARK_AREA = 480  # 80 mm²: two patches of this size that do not touch are two marks
-_LEAST_CERTAINTY = 14.0
+_CRUMB_CERTAINTY = 14.0
 _LEAST_PATCH_CERTAINTY = 1.5
 
 
@@ -41,7 +41,7 @@ def _joined(patches: np.ndarray, sure: np.ndarray, gaps: list[Gap]) -> np.ndarra
     for gap in gaps:
         one, other = mark[list(gap.patches)]
         are_two_marks = is_whole[one] and is_whole[other] and gap.width > _TOUCHING_GAP
-        is_crumb = min(weight[one], weight[other]) < _LEAST_CERTAINTY
+        is_crumb = min(weight[one], weight[other]) < _CRUMB_CERTAINTY
         if one != other and not are_two_marks and (is_crumb or gap.is_bridged):
             mark[mark == other] = one
             weight[one] += weight[other]
@@ -49,7 +49,7 @@ def _joined(patches: np.ndarray, sure: np.ndarray, gaps: list[Gap]) -> np.ndarra
     return mark
 
 
-def find_regions(field: RidgeField) -> np.ndarray:
+def find_regions(field: RidgeField, least_certainty: float) -> np.ndarray:
     """For each cell, the number of its mark from 1, or 0."""
     sure = certainty(field)
     labels = cv2.connectedComponents((field.ridge > RIDGE_THRESHOLD).view(np.uint8))[1]
@@ -57,5 +57,5 @@ def find_regions(field: RidgeField) -> np.ndarray:
     labels = renumbered(labels)[labels]
     if labels.max() > 1:
         labels = _joined(labels, sure, find_gaps(field, labels))[labels]
-    labels *= _reaching(labels, _LEAST_CERTAINTY, sure)
+    labels *= _reaching(labels, least_certainty, sure)
     return renumbered(labels)[labels]

@@ -34,7 +34,7 @@ def read_at(reader: TileReader, pixels: np.ndarray, ppi: float) -> Trial:
     standard, extent = at_standard_ppi(pixels, ppi)
     grey = to_grey(standard)
     field = read_field(reader, grey, extent, network_tones(grey, pixels))
-    trial = Trial(ppi, field, find_regions(field))
+    trial = Trial(ppi, field, find_regions(field, reader.design.least_certainty))
     return read_in_colour(reader, standard, trial) if standard.ndim == 3 else trial
 
 

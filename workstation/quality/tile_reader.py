@@ -15,7 +15,7 @@ class TileReader:
 
     def __init__(self, network: RidgeReader, in_batches: bool = False) -> None:
         self._network = network
-        self.infers_flow = network.design.infers_flow
+        self.design = network.design
         self._batches = Batches(self._read_all) if in_batches else None
 
     def __call__(self, image: Tensor) -> Outputs:
