@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -45,6 +47,12 @@ def test_a_camera_default_is_not_a_measurement_even_where_the_ridges_agree(tmp_p
     assert (scale.ppi, scale.source, scale.is_measured) == (350, "file", False)
 
 
+def test_a_filter_says_how_many_scales_it_estimated(fingermark, tmp_path):
+    images = save(tmp_path / "a.png", PRINT), save(tmp_path / "b.png", PRINT, None)
+    stored_filter = Path(__file__).parents[1] / "stored" / "filter-format-1.json"
+    assert "estimated from the ridges for 1 of 2" in fingermark("pfqa", "apply", stored_filter, *images).err
+
+
 def dark_scene(flaw):
     scene = (np.pad(PRINT, ((0, 0), (0, 300)), "edge") * 1.3 + 200).astype(np.uint16)
     if flaw == "hot pixels":
@@ -75,8 +83,8 @@ def test_the_network_sees_the_levels_that_the_viewer_shows():
     assert np.abs(levels.network_input(image, box) / 65535 - on_screen).max() < 0.002
 
 
-def test_a_tiny_image_is_called_too_small():
-    assert "too small" in workstation.assess(PRINT[200:232, 200:232]).to_record()["message"]
+def test_a_tiny_image_is_called_too_small(fingermark, tmp_path):
+    assert "too small" in fingermark("assess", save(tmp_path / "tiny.png", PRINT[200:232, 200:232])).err
     assert "too small" not in workstation.assess(np.zeros((200, 200), np.uint8)).to_record()["message"]
 
 

@@ -12,10 +12,12 @@ from workstation.casework import looks
 from workstation.cli.spreadsheet import csv_table
 from workstation.cli.terminal import Terminal, check_outputs, json_array, say, show
 from workstation.core import output_kinds
+from workstation.core.assessment import NO_RIDGE_DETAIL
 from workstation.core.crash_log import explain
 from workstation.core.image import MarkImage
 from workstation.core.maps import Box
 from workstation.core.progress import counted
+from workstation.core.scale import estimates_in_words
 from workstation.formats.folders import find_images
 from workstation.formats.images import ImageFile
 from workstation.pfqa.chance import chance_in_words
@@ -115,10 +117,10 @@ def _unique_stems(files: Sequence[str], folder: Path) -> list[str]:
 
 
 def _assessment_line(record: Record) -> str:
+    if record["message"] not in (None, NO_RIDGE_DETAIL):
+        say(f"{record['file']}: {record['message']}")
     if record["quality"] is None:
         return "no ridge detail"
-    if record["message"]:
-        say(f"{record['file']}: {record['message']}")
     interval = "{} to {}".format(*record["interval"])
     return (
         f"{record['quality']:7.1f}  {interval:12}  {len(record['minutiae']):8}  {record['ppi']:5.0f}"
@@ -181,11 +183,17 @@ def _verdict_line(record: Record) -> str:
 def apply_filter(options: Namespace) -> int:
     files, fitted = list(find_images(options.paths, say)), read_filter(options.filter)
     _check_outputs(options, _VERDICT_COLUMNS, [*files, options.filter])
-    load_model(model_of(fitted.model_name, fitted.model_sha256))
+    model, estimated = load_model(model_of(fitted.model_name, fitted.model_sha256)), list[bool]()
 
     def examine(_number: int, _index: int, image: MarkImage) -> Record:
         _note_look(options, image)
-        return {**asdict(judge(fitted, image, options.scale)), "status": "ok", "message": None}
+        assessment = assess_image(model, image, options.scale)
+        estimated.append(bool(assessment.scale and assessment.scale.is_estimated))
+        return {**asdict(judge(fitted, image, options.scale, assessment)), "status": "ok", "message": None}
 
     records = _records(files, examine, dict.fromkeys((*_VERDICT_KEYS, "hit_probability", "hit_interval")))
-    return _write_all(options, records, _VERDICT_COLUMNS, dict, "Verdict      Score  Chance of a hit   ", _verdict_line)
+    heading = "Verdict      Score  Chance of a hit   "
+    status = _write_all(options, records, _VERDICT_COLUMNS, dict, heading, _verdict_line)
+    if any(estimated):
+        say(estimates_in_words(sum(estimated), len(estimated)))
+    return status
