@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 import workstation
-from tests.helpers import pixels, save
+from tests.helpers import pixels, save, written
 from trainer.simulation.ridge_generator import generate_print
 from workstation.core.image import MarkImage, resized, to_eight_bits
 from workstation.core.maps import Box
 from workstation.processing.adjustments import Adjustments
 from workstation.processing.tone_steps import Levels
+from workstation.quality.model import load_model
 
 MARK, PRINT = pixels("powdered-mark"), pixels("clear-print")
 
@@ -49,7 +50,8 @@ def test_a_camera_default_is_not_a_measurement_even_where_the_ridges_agree(tmp_p
 
 def test_a_filter_says_how_many_scales_it_estimated(fingermark, tmp_path):
     images = save(tmp_path / "a.png", PRINT), save(tmp_path / "b.png", PRINT, None)
-    stored_filter = Path(__file__).parents[1] / "stored" / "filter-format-1.json"
+    example = (Path(__file__).parents[1] / "stored" / "filter-format-1.json").read_text()
+    stored_filter = written(tmp_path / "filter.json", example.replace("0" * 64, load_model().info.sha256))
     assert "estimated from the ridges for 1 of 2" in fingermark("pfqa", "apply", stored_filter, *images).err
 
 
