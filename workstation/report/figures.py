@@ -153,11 +153,13 @@ def distribution_plot(
         )
     )
     drawing.add(Line(x(summary.mean), floor, x(summary.mean), ceiling + 3, strokeColor=INK, strokeWidth=1))
+    numbers_at: dict[float, list[str]] = {}
     for number, given in enumerate(scores, 1):
-        at = x(given.score)
+        numbers_at.setdefault(x(given.score), []).append(str(number))
+    for at, numbers in numbers_at.items():
         drawing.add(Line(at, floor, at, ceiling + 6, strokeColor=FAINT, strokeWidth=0.5, strokeDashArray=[2, 2]))
         drawing.add(
             Polygon([at, ceiling + 5, at - 3, ceiling + 11, at + 3, ceiling + 11], fillColor=INK, strokeColor=None)
         )
-        drawing.add(_label(at, ceiling + 13, str(number), font=BOLD))
+        drawing.add(_label(at, ceiling + 13, ", ".join(numbers), font=BOLD))
     return drawing

@@ -33,7 +33,7 @@ def _evidence(mark: Mark, scene: Scene) -> list[Flowable]:
         ("Exhibit", mark.exhibit and str(mark.exhibit)),
         ("Mark", f"{where}an image of {source.width} × {source.height} pixels.{reduced}"),
         ("Scale", f"{scale}. {scale.doubt}" if scale else "Not known."),
-        ("Processing", "; ".join(steps) or "None."),
+        ("Processing", "; ".join(steps) or "None by the examiner."),
     ]
     room, checksum = (ts.WIDTH / 2 - 12, 70 * mm), ("File SHA-256", ts.text(source.sha256, ts.CODE))
     original = figures.Picture(scene, "original", room)
